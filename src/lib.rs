@@ -2,28 +2,15 @@
 //!
 //! `ARCHITECTURE.md` has the map.
 
-mod algebra;
 pub mod apps;
 pub mod cli;
-pub mod encoder;
-pub mod evaluation;
-pub mod export;
-mod http;
-pub mod input;
-mod jobs;
-mod learning;
+pub mod discovery;
+pub mod formats;
 pub mod mapping;
-pub mod mining;
-mod once;
-mod packed;
-mod problem;
+pub mod ml;
 pub mod progress;
-pub mod ranking;
 pub mod review;
-mod service;
-mod settings;
-mod store;
-pub mod suggestions;
+mod server;
 pub mod text;
 pub mod training;
 pub mod vocabulary;

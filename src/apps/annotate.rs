@@ -6,14 +6,14 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 use smallvec::SmallVec;
 
-use super::matcher::{Condition, Matcher, Row, marks};
+use super::matcher::{Condition, Matcher, Pattern, marks};
 use super::recent::VALUE_BITS;
 use super::{Index, Meaning, Unit};
 use crate::text::lexicon::{Lexicon, WordForm};
 use crate::text::{self, Gap, Token};
 use crate::vocabulary::{Concept, Term};
 
-const MOST_TOKENS: usize = 64;
+const MAX_TOKENS: usize = 64;
 /// Tokens are matched about this many at a time, so that they do not push the matcher out of the CPU's cache.
 const BATCH: usize = 256;
 
@@ -54,14 +54,9 @@ impl From<&Concept> for WrittenMeaning {
 /// A match, in bytes, with a row for each of its concepts.
 pub struct Found<'a> {
     pub span: Range<usize>,
-    rows: SmallVec<[&'a Row; 2]>,
+    rows: SmallVec<[&'a Pattern; 2]>,
     /// Whether a hyphen ties it to a word outside it.
     pub is_in_compound: bool,
-}
-
-fn is_in_capitals(word: &str) -> bool {
-    let stem = word.trim_end_matches(['s', '\'', '’']);
-    stem.len() > 1 && !stem.contains(char::is_lowercase)
 }
 
 /// Whether a word is a row's, apart from a plural. `left` is no use of `leaves`, though they share a base.
@@ -81,7 +76,7 @@ impl Index {
     /// The places of those rows of one key that some tokens are a use of, one for each concept.
     fn choose(
         &self,
-        rows: &[Row],
+        rows: &[Pattern],
         text: &str,
         sentence: &[Token],
         span: Range<usize>,
@@ -93,24 +88,26 @@ impl Index {
             .map(|token| text::fold(token.text(text)))
             .collect();
         let used_marks = if typed.len() < span.len() { marks(text, &sentence[span.clone()]) } else { String::new() };
-        let is_exact = |row: &&Row| row.spelling.split(' ').eq(typed.iter().map(|word| &**word));
-        let is_inflection = |row: &&Row| {
+        let is_exact = |row: &&Pattern| row.spelling.split(' ').eq(typed.iter().map(|word| &**word));
+        let is_inflection = |row: &&Pattern| {
             everything || row.spelling.split(' ').zip(&typed).all(|(listed, typed)| is_same_noun(typed, listed))
         };
         let is_acronym = || {
             let is_shouted = |at: usize| {
                 sentence.get(at).is_some_and(|token| {
-                    token.end - token.start > 1 && token.kind == text::Kind::Word && is_in_capitals(token.text(text))
+                    token.end - token.start > 1
+                        && token.kind == text::TokenKind::Word
+                        && text::is_acronym(token.text(text))
                 })
             };
             let is_word = Lexicon::shipped().get(&typed[0]).is_some() || text::is_stop_word(&typed[0]);
-            is_in_capitals(sentence[span.start].text(text))
+            text::is_acronym(sentence[span.start].text(text))
                 && !(is_word && (is_shouted(span.start.wrapping_sub(1)) || is_shouted(span.end)))
         };
         // The rows that are spelled as the text speak for it, even when they call it noise, unless it is just the
         // plural of a term.
         let is_plural_of_term =
-            |row: &Row| row.condition == Condition::Always && typed[0].strip_suffix('s') == Some(&row.spelling);
+            |row: &Pattern| row.condition == Condition::Always && typed[0].strip_suffix('s') == Some(&row.spelling);
         let has_exact = rows
             .iter()
             .filter(is_exact)
@@ -120,7 +117,7 @@ impl Index {
         let is_noise = !has_exact
             && (typed.iter().all(|word| text::is_stop_word(word))
                 || rows.iter().any(|row| row.condition == Condition::Never && !is_exact(&row)));
-        let holds = |row: &&Row| match row.condition {
+        let holds = |row: &&Pattern| match row.condition {
             _ if !used_marks.is_empty() && *used_marks != *row.marks => false,
             _ if everything => true,
             Condition::Always => !is_noise,
@@ -129,7 +126,7 @@ impl Index {
             }
             Condition::Never => false,
         };
-        let fits = |row: &&Row| (if has_exact { is_exact(row) } else { is_inflection(row) }) && holds(row);
+        let fits = |row: &&Pattern| (if has_exact { is_exact(row) } else { is_inflection(row) }) && holds(row);
         let mut places: SmallVec<[usize; 4]> = (0..rows.len()).filter(|&place| fits(&&rows[place])).collect();
         places.dedup_by_key(|&mut place| self.vocabulary.term(rows[place].term).concept);
         places
@@ -143,11 +140,11 @@ impl Index {
         sentence: &[Token],
         span: Range<usize>,
         everything: bool,
-    ) -> SmallVec<[&Row; 2]> {
+    ) -> SmallVec<[&Pattern; 2]> {
         let (matcher, first) = (self.matcher(), sentence[span.start]);
         let (rows, used) = (matcher.rows(node), &text[first.start..sentence[span.end - 1].end]);
         let choose = || self.choose(rows, text, sentence, span, everything).into_iter();
-        if everything || rows.len() >= VALUE_BITS || is_in_capitals(first.text(text)) {
+        if everything || rows.len() >= VALUE_BITS || text::is_acronym(first.text(text)) {
             return choose().map(|place| &rows[place]).collect();
         }
         let bits = matcher.recent_choices.get_or_find((node, used), || Some(choose().map(|place| 1 << place).sum()));
@@ -196,8 +193,10 @@ impl Index {
                     if selection.everything || node.is_notable() {
                         ends.push((node.number, end));
                     }
-                    let mut following = end..sentence.len().min(start + MOST_TOKENS);
-                    let Some(at) = following.find(|&at| sentence[at].kind != text::Kind::Punctuation) else { break };
+                    let mut following = end..sentence.len().min(start + MAX_TOKENS);
+                    let Some(at) = following.find(|&at| sentence[at].kind != text::TokenKind::Punctuation) else {
+                        break;
+                    };
                     (reached, end) = (words[at].and_then(|word| matcher.child(node, word)), at + 1);
                 }
                 while let Some((node, end)) = ends.pop() {
@@ -226,7 +225,7 @@ impl Index {
         all
     }
 
-    fn sense(&self, row: &Row) -> (&Concept, &Term) {
+    fn sense(&self, row: &Pattern) -> (&Concept, &Term) {
         let term = self.vocabulary.term(row.term);
         (self.concept_of(term).expect("the matcher has only rows with a concept"), term)
     }

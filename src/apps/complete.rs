@@ -8,12 +8,12 @@ use smallvec::SmallVec;
 
 use super::{Index, strangeness};
 use crate::text::{self, term_key};
-use crate::vocabulary::{Concept, Term, TermId, letters, slips_allowed, slips_within};
+use crate::vocabulary::{Concept, Term, TermId, letters, typos_allowed, typos_within};
 
 /// Beginnings of words up to this many bytes are indexed.
 const INDEXED: usize = 6;
 const SIGNED: usize = 4;
-const MOST_WORDS: usize = 12;
+const MAX_WORDS: usize = 12;
 
 #[derive(Serialize, utoipa::ToSchema)]
 pub struct Completion<'a> {
@@ -44,7 +44,7 @@ fn beginning(word: &[u8]) -> u64 {
 
 /// One bit that stands for a word's first bytes, up to four.
 fn sign(word: &[u8]) -> u64 {
-    1 << (crate::mining::mix(0, beginning(&word[..word.len().min(SIGNED)])) >> 58)
+    1 << (crate::ml::mix(0, beginning(&word[..word.len().min(SIGNED)])) >> 58)
 }
 
 /// Whether a set of letters has no more than one, or than two. Counting bits is slow without a newer CPU's instruction.
@@ -109,9 +109,9 @@ impl Completer {
         })
     }
 
-    /// The few beginnings of words that a typed word may be a slip for, likeliest first.
+    /// The few beginnings of words that a typed word may be a typo for, likeliest first.
     fn repairs(&self, typed: &str) -> SmallVec<[&str; 4]> {
-        let (allowed, needed) = (slips_allowed(typed).max((typed.len() == 4).into()), letters(typed));
+        let (allowed, needed) = (typos_allowed(typed).max((typed.len() == 4).into()), letters(typed));
         if allowed == 0 {
             return SmallVec::new();
         }
@@ -127,8 +127,8 @@ impl Completer {
         near.dedup();
         let starts = near.into_iter().map(|(place, Reverse(length))| &self.words[place as usize][..length]);
         let mut found: Vec<_> =
-            starts.filter_map(|start| Some((slips_within(typed, start, allowed)?, start))).collect();
-        found.sort_by_key(|&(slips, start)| (slips, start.len() < typed.len()));
+            starts.filter_map(|start| Some((typos_within(typed, start, allowed)?, start))).collect();
+        found.sort_by_key(|&(typos, start)| (typos, start.len() < typed.len()));
         found.into_iter().take(4).map(|(_, start)| start).collect()
     }
 }
@@ -143,14 +143,14 @@ impl Index {
         let inexact = self
             .vocabulary
             .terms_of(concept)
-            .filter(|term| !term.is_disparaged && term.relation != crate::input::Relation::Exact);
+            .filter(|term| !term.is_disparaged && term.relation != crate::vocabulary::Relation::Exact);
         self.synonyms(concept).into_iter().chain(inexact)
     }
 
     /// One row for each concept: those of the typed term itself first, and then by familiarity.
     pub fn complete(&self, typed: &str, limit: usize) -> Vec<Completion<'_>> {
         let (completer, key) = (self.completer(), term_key(typed));
-        let folded: SmallVec<[_; 4]> = text::words(typed).take(MOST_WORDS).collect();
+        let folded: SmallVec<[_; 4]> = text::words(typed).take(MAX_WORDS).collect();
         let words: SmallVec<[&str; 4]> = folded.iter().map(|word| &**word).collect();
         let mut items = Vec::<Completion>::with_capacity(limit);
         let add = |items: &mut Vec<_>, terms: &mut dyn Iterator<Item = TermId>| {

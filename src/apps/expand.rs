@@ -9,7 +9,7 @@ use crate::vocabulary::{Concept, Term};
 
 /// A term is lay from this familiarity on.
 const LAY: f32 = 0.6;
-const MOST_SYNONYMS: usize = 8;
+const MAX_SYNONYMS: usize = 8;
 
 /// A term of the query.
 #[derive(Serialize, ToSchema)]
@@ -48,7 +48,7 @@ impl Index {
         terms.retain(|term| term.family != typed && term.key.len() > 3);
         terms.sort_by_key(|term| !is_called(term, &concept.consumer_name) && !is_called(term, &concept.name));
         let (lay, professional): (Vec<&Term>, _) = terms.into_iter().partition(is_lay);
-        let texts = |terms: Vec<&'a Term>| terms.into_iter().take(MOST_SYNONYMS).map(|term| &*term.text).collect();
+        let texts = |terms: Vec<&'a Term>| terms.into_iter().take(MAX_SYNONYMS).map(|term| &*term.text).collect();
         Synonyms { meaning: concept.into(), lay: texts(lay), professional: texts(professional) }
     }
 

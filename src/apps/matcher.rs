@@ -8,8 +8,9 @@ use smallvec::SmallVec;
 use super::Index;
 use super::annotate::WrittenMeaning;
 use super::recent::Recent;
-use crate::mining::{mix, words_spelling};
+use crate::ml::mix;
 use crate::text::lexicon::{Lexicon, WordForm};
+use crate::text::words_spelling;
 use crate::text::{self, Token};
 use crate::vocabulary::{Concept, Term, TermId};
 
@@ -31,7 +32,7 @@ pub enum Condition {
     Never,
 }
 
-pub struct Row {
+pub struct Pattern {
     pub term: TermId,
     pub condition: Condition,
     /// Its words without case or punctuation, but as they are inflected.
@@ -50,7 +51,7 @@ pub struct Matcher {
     summaries: Vec<u32>,
     edges: Vec<u64>,
     /// By node, then by CUI, with a concept's well-spelled rows first.
-    rows: Vec<Row>,
+    rows: Vec<Pattern>,
     /// Where each node's rows start, and where the last one's end.
     starts: Vec<u32>,
     recent_words: Recent,
@@ -144,7 +145,7 @@ impl Matcher {
             let condition = condition(index, term, concept, &spelling);
             summaries[node as usize] |= if condition == Condition::Never { 0 } else { NOTABLE };
             starts.resize(node as usize + 1, rows.len() as u32);
-            rows.push(Row {
+            rows.push(Pattern {
                 term: term.id,
                 condition,
                 spelling: spelling.into(),
@@ -179,7 +180,7 @@ impl Matcher {
     }
 
     #[inline]
-    pub fn rows(&self, node: u32) -> &[Row] {
+    pub fn rows(&self, node: u32) -> &[Pattern] {
         &self.rows[self.starts[node as usize] as usize..self.starts[node as usize + 1] as usize]
     }
 }

@@ -19,8 +19,8 @@ pub use expand::Expansion;
 pub use offsets::Unit;
 pub use simplify::Simplified;
 
-use crate::input::Relation;
 use crate::text::term_key;
+use crate::vocabulary::Relation;
 use crate::vocabulary::{Concept, SemanticType, Term, Vocabulary};
 
 /// One meaning of a term.

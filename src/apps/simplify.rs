@@ -5,10 +5,10 @@ use utoipa::ToSchema;
 
 use super::annotate::Found;
 use super::{Index, Unit};
-use crate::input::Relation;
 use crate::text::lexicon::{Lexicon, WordForm};
 use crate::text::tagger::Tagger;
 use crate::text::{self, inflect, term_key};
+use crate::vocabulary::Relation;
 use crate::vocabulary::{Concept, Term};
 
 /// A term that is this familiar needs no replacing.

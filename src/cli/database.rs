@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 
-use crate::store::{PrivatePostgres, Store};
+use crate::server::store::{PrivatePostgres, Store};
 
 #[derive(clap::Args)]
 pub struct DatabaseArgs {

@@ -8,15 +8,15 @@ use uuid::Uuid;
 
 use super::serve::Serve;
 use super::{database, local, mine, print};
-use crate::evaluation::{Design, Protocol};
-use crate::input::{self, InputFile};
-use crate::jobs::{self, Evaluation, JobRequest};
-use crate::mining::CorpusKind;
-use crate::ranking::Method;
-use crate::service::Service;
-use crate::store::jobs::{Job, JobStatus};
-use crate::store::keys::Secret;
-use crate::store::{Window, corpora, vocabularies};
+use crate::discovery::evaluation::{Design, Protocol};
+use crate::discovery::mining::CorpusKind;
+use crate::discovery::ranking::Method;
+use crate::formats::read::{self as input, InputFile};
+use crate::server::jobs::{self, Evaluation, JobRequest};
+use crate::server::service::Service;
+use crate::server::store::jobs::{Job, JobStatus};
+use crate::server::store::keys::Secret;
+use crate::server::store::{Window, corpora, vocabularies};
 
 const POSTS: &[u8] = include_bytes!("../../assets/sample/posts.jsonl");
 const VOCABULARY: &[u8] = include_bytes!("../../assets/sample/vocabulary.tsv");

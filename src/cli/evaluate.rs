@@ -6,9 +6,9 @@ use anyhow::{Context, bail};
 
 use super::local::Inputs;
 use super::mine::Format;
-use crate::evaluation::{Design, Experiment, Table};
-use crate::export::spreadsheet;
-use crate::ranking::{Decision, Knowledge, Method};
+use crate::discovery::evaluation::{Design, Experiment, Table};
+use crate::discovery::ranking::{Decision, Knowledge, Method};
+use crate::formats::write::spreadsheet;
 
 #[derive(clap::Args)]
 pub struct Evaluate {
@@ -58,19 +58,19 @@ fn aligned(table: &Table) -> String {
 impl Evaluate {
     pub fn run(mut self) -> anyhow::Result<()> {
         self.design.validate()?;
-        if !self.methods.iter().any(Method::reads_meanings) {
-            self.inputs.resources.encoder = crate::encoder::Source::None;
+        if !self.methods.iter().any(Method::uses_encoder) {
+            self.inputs.resources.encoder = crate::ml::encoder::EncoderSource::None;
         }
         let labels = self
             .labels
             .as_deref()
             .map(|path| read_labels(path).with_context(|| format!("cannot read the labels in {}", path.display())));
         let decisions = &labels.transpose()?.unwrap_or_default();
-        let results = self.inputs.study(|study| {
-            let knowledge = Knowledge { decisions, ..study.knowledge };
+        let results = self.inputs.context(|context| {
+            let knowledge = Knowledge { decisions, ..context.knowledge };
             Experiment {
-                corpus: study.corpus,
-                table: study.table,
+                corpus: context.corpus,
+                table: context.table,
                 knowledge,
                 methods: &self.methods,
                 design: &self.design,

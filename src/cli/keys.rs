@@ -2,8 +2,8 @@
 
 use super::database::DatabaseArgs;
 use super::print;
-use crate::store::keys::{self, Role, Secret};
-use crate::store::{Window, parse_id};
+use crate::server::store::keys::{self, Role, Secret};
+use crate::server::store::{Window, parse_id};
 
 #[derive(clap::Subcommand)]
 pub enum Keys {

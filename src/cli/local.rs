@@ -8,12 +8,13 @@ use std::time::Duration;
 use anyhow::Context;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::input::{self, CorpusOptions, InputFile, Limits, Record, Report, VocabularyOptions};
-use crate::mining::{Corpus, CorpusKind, Document, DocumentSink, Parameters, PhraseTable};
+use crate::discovery::mining::{Corpus, CorpusKind, Document, DocumentSink, Parameters, PhraseTable};
+use crate::discovery::ranking::{Knowledge, RankingContext};
+use crate::discovery::suggestions::References;
+use crate::formats::read::{self as input, CorpusOptions, InputFile, Limits, Report, VocabularyOptions};
 use crate::progress::Progress;
-use crate::ranking::{Knowledge, Study};
-use crate::settings::Resources;
-use crate::suggestions::References;
+use crate::server::settings::Resources;
+use crate::vocabulary::Record;
 use crate::vocabulary::{Vocabulary, VocabularyBuilder};
 
 #[derive(Clone, clap::Args)]
@@ -171,7 +172,10 @@ impl Inputs {
     }
 
     /// Reads and analyses the files, and hands them to `work`.
-    pub fn study<T: Send>(&self, work: impl FnOnce(&Study) -> anyhow::Result<T> + Send) -> anyhow::Result<T> {
+    pub fn context<T: Send>(
+        &self,
+        work: impl FnOnce(&RankingContext) -> anyhow::Result<T> + Send,
+    ) -> anyhow::Result<T> {
         self.parameters.validate()?;
         let corpora = files(&self.corpora)?;
         with_progress(&self.resources, |progress, bar| {
@@ -197,7 +201,7 @@ impl Inputs {
                 own_prior: prior.as_ref(),
                 ..Knowledge::new(&vocabulary, &references)
             };
-            work(&Study::new(&corpus, &table, knowledge))
+            work(&RankingContext::new(&corpus, &table, knowledge))
         })
     }
 }

@@ -1,10 +1,11 @@
 //! `layterm mine`.
 
 use super::local::Inputs;
-use crate::export::spreadsheet;
-use crate::mapping::{Interpretation, Meanings};
-use crate::ranking::{Knowledge, Method};
-use crate::suggestions::{Findings, Suggestion};
+use crate::discovery::ranking::{Knowledge, Method};
+use crate::discovery::suggestions::Interpretation;
+use crate::discovery::suggestions::csv;
+use crate::discovery::suggestions::{MiningResult, Suggestion};
+use crate::mapping::TermEmbeddings;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Format {
@@ -29,16 +30,17 @@ pub struct Mine {
 
 impl Mine {
     pub fn run(self) -> anyhow::Result<()> {
-        let findings = self.inputs.study(|study| {
-            let Knowledge { vocabulary, encoder, .. } = study.knowledge;
-            let meanings =
-                encoder.map(|encoder| Meanings::of(vocabulary, encoder.clone(), study.corpus.progress)).transpose()?;
-            Findings::of(study, meanings.as_ref(), &[self.method])
+        let result = self.inputs.context(|context| {
+            let Knowledge { vocabulary, encoder, .. } = context.knowledge;
+            let embeddings = encoder
+                .map(|encoder| TermEmbeddings::of(vocabulary, encoder.clone(), context.corpus.progress))
+                .transpose()?;
+            MiningResult::of(context, embeddings.as_ref(), &[self.method])
         })?;
-        let top = findings.suggestions().take(if self.top == 0 { usize::MAX } else { self.top });
+        let top = result.suggestions().take(if self.top == 0 { usize::MAX } else { self.top });
         super::print(match self.format {
             Format::Table => table(top).into_bytes(),
-            Format::Csv => spreadsheet::suggestions(top, true),
+            Format::Csv => csv::write(top, true),
             Format::Json => (serde_json::to_string_pretty(&top.collect::<Vec<_>>())? + "\n").into_bytes(),
         })
     }

@@ -60,7 +60,7 @@ pub fn run() -> ExitCode {
         Command::Key(keys) => block_on(keys.run()),
         Command::Postgres(command) => command.run(),
         Command::Spark(step) => step.run(),
-        Command::Openapi => print(crate::http::openapi_yaml()),
+        Command::Openapi => print(crate::server::http::openapi_yaml()),
         Command::Train(train) => train.run(),
     };
     match outcome {

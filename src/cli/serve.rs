@@ -12,9 +12,9 @@ use tokio_util::sync::CancellationToken;
 
 use super::database::{Database, DatabaseArgs};
 use super::logging::Logging;
-use crate::service::Service;
-use crate::settings::Settings;
-use crate::store::keys::Secret;
+use crate::server::service::Service;
+use crate::server::settings::Settings;
+use crate::server::store::keys::Secret;
 
 /// How long requests that are under way may take to finish, once a signal has come.
 const GRACE: Duration = Duration::from_secs(20);
@@ -63,7 +63,7 @@ impl Worker {
         let database = self.database.open(true).await?;
         let service = Service::new(database.store.clone(), self.settings).await?;
         tracing::info!("waiting for jobs");
-        crate::jobs::run_workers(service, shutdown).await;
+        crate::server::jobs::run_workers(service, shutdown).await;
         Ok(())
     }
 }
@@ -105,9 +105,9 @@ impl Server {
     /// The database stays up until what this returns is dropped.
     pub async fn run(self) -> anyhow::Result<Database> {
         let listener = self.listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-        let http = axum::serve(listener, crate::http::router(self.service.clone())?);
+        let http = axum::serve(listener, crate::server::http::router(self.service.clone())?);
         let http = tokio::spawn(http.with_graceful_shutdown(self.shutdown.clone().cancelled_owned()).into_future());
-        let workers = crate::jobs::run_workers(self.service, self.shutdown.clone());
+        let workers = crate::server::jobs::run_workers(self.service, self.shutdown.clone());
         let overdue = async {
             self.shutdown.cancelled().await;
             tokio::time::sleep(GRACE).await;

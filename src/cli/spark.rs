@@ -8,12 +8,12 @@ use clap::Parser;
 
 use super::local::{self, Reading};
 use super::serve::Worker;
-use crate::input::{InputError, Limits};
-use crate::jobs::{self, JobRequest};
-use crate::mining::remote::{self, Cluster, Step, read_frame, write_frame};
-use crate::mining::{DocumentSink, Parameters};
-use crate::ranking::Method;
-use crate::service::Service;
+use crate::discovery::mining::remote::{self, ComputeCluster, Step, read_frame, write_frame};
+use crate::discovery::mining::{DocumentSink, Parameters};
+use crate::discovery::ranking::Method;
+use crate::formats::read::{InputError, Limits};
+use crate::server::jobs::{self, JobRequest};
+use crate::server::service::Service;
 
 /// A document's number is its partition's, above this many bits for its place in the partition.
 const PLACE_BITS: u32 = 32;
@@ -68,7 +68,7 @@ struct Environment {
 /// The Spark driver, at the other end of our standard input and output.
 struct Driver;
 
-impl Cluster for Driver {
+impl ComputeCluster for Driver {
     fn run(&self, request: &[u8]) -> anyhow::Result<Vec<Vec<u8>>> {
         write_frame(&mut stdout(), request)?;
         std::iter::from_fn(|| read_frame(&mut stdin()).transpose())

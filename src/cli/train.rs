@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 
 use super::local::{Inputs, read_vocabulary, with_progress};
-use crate::mapping::Meanings;
-use crate::settings::Resources;
+use crate::mapping::TermEmbeddings;
+use crate::server::settings::Resources;
 use crate::training;
 
 #[derive(clap::Subcommand)]
@@ -54,7 +54,7 @@ fn mapper(vocabulary: PathBuf, resources: &Resources) -> anyhow::Result<Vec<u8>>
     with_progress(resources, |progress, bar| {
         let vocabulary = read_vocabulary(&[vocabulary], &[], &Default::default(), bar)?;
         let encoder = resources.open_encoder(&resources.encoder, progress)?.context("training needs an encoder")?;
-        training::mapper::train(&vocabulary, &Meanings::of(&vocabulary, encoder, progress)?, progress)
+        training::mapper::train(&vocabulary, &TermEmbeddings::of(&vocabulary, encoder, progress)?, progress)
     })
 }
 
@@ -64,7 +64,7 @@ fn prior(inputs: &Inputs, without: &[String]) -> anyhow::Result<Vec<u8>> {
         training::prior::Trainer::new(without, &*encoder.context("training needs an encoder")?, progress)
     })?;
     for one in inputs.separately() {
-        one.study(|study| trainer.add_corpus(study))?;
+        one.context(|context| trainer.add_corpus(context))?;
     }
     trainer.finish()
 }
@@ -83,7 +83,7 @@ impl Train {
             Train::Tagger { treebank, test, output } => {
                 let model = training::tagger::train(&gunzip(&treebank)?)?;
                 for path in test {
-                    let accuracy = training::tagger::accuracy(&crate::packed::unpack(&model)?, &gunzip(&path)?);
+                    let accuracy = training::tagger::accuracy(&crate::ml::model_file::unpack(&model)?, &gunzip(&path)?);
                     super::print(format!("{}: {:.2}% UPOS\n", path.display(), accuracy * 100.0))?;
                 }
                 (model, output)

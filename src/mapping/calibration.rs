@@ -5,13 +5,13 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 
 use super::{Mapper, Match, Query, paraphrases};
-use crate::learning::Network;
+use crate::ml::Network;
 use crate::text::tagger::Tagger;
 use crate::text::{Family, is_stop_word};
-use crate::vocabulary::{Concept, Term, slips};
+use crate::vocabulary::{Concept, Term, typos};
 
 pub(crate) const SHIPPED: &[u8] = include_bytes!("../../assets/models/mapper.bin");
-pub const CLUES: usize = 19;
+pub const MATCH_FEATURES: usize = 19;
 /// How fast a further match loses its say as it falls behind the concept's best.
 const SHARPNESS: f32 = 12.0;
 
@@ -27,32 +27,33 @@ pub struct Calibration {
 impl Calibration {
     pub fn shipped() -> &'static Calibration {
         static CALIBRATION: LazyLock<Calibration> =
-            LazyLock::new(|| crate::packed::unpack(SHIPPED).expect("the shipped weights are valid"));
+            LazyLock::new(|| crate::ml::model_file::unpack(SHIPPED).expect("the shipped weights are valid"));
         &CALIBRATION
     }
 
-    pub fn log_odds(&self, clues: &Clues) -> f32 {
-        let estimate = if clues.is_encoded { &self.with_encoder } else { &self.by_spelling }.score_one(&clues.values());
-        if clues.is_listed { LISTED + estimate / LISTED + f32::from(clues.is_verbatim) } else { estimate }
+    pub fn log_odds(&self, features: &MatchFeatures) -> f32 {
+        let estimate =
+            if features.is_encoded { &self.with_encoder } else { &self.by_spelling }.score_one(&features.values());
+        if features.is_listed { LISTED + estimate / LISTED + f32::from(features.is_verbatim) } else { estimate }
     }
 }
 
-pub struct Clues {
+pub struct MatchFeatures {
     /// Of the concept's best match.
     similarity: f32,
     /// Its matches, each counted by how near it comes to the best.
     support: f32,
-    others: [f32; CLUES - 2],
+    others: [f32; MATCH_FEATURES - 2],
     is_encoded: bool,
     is_listed: bool,
     is_verbatim: bool,
 }
 
-/// The words of one key that another lacks, allowing for slips and endings. Stop words do not count.
+/// The words of one key that another lacks, allowing for typos and endings. Stop words do not count.
 fn unmatched<'a>(key: &'a str, other: &'a str) -> impl Iterator<Item = &'a str> {
     let shares_stem = |a: &str, b: &str| {
         let shared = a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
-        a == b || shared >= 4 && shared + 2 >= a.len().min(b.len()) || shared >= 1 && slips(a, b).is_some()
+        a == b || shared >= 4 && shared + 2 >= a.len().min(b.len()) || shared >= 1 && typos(a, b).is_some()
     };
     key.split(' ').filter(move |word| !other.split(' ').any(|other| shares_stem(word, other)) && !is_stop_word(word))
 }
@@ -63,7 +64,7 @@ fn is_negated(key: &str) -> bool {
     })
 }
 
-impl Clues {
+impl MatchFeatures {
     /// `best` is the similarity of the query's best match with any concept.
     pub(super) fn new(
         mapper: &Mapper,
@@ -73,7 +74,7 @@ impl Clues {
         name: &Term,
         concept: &Concept,
         is_own: bool,
-    ) -> Clues {
+    ) -> MatchFeatures {
         let share = |key: &str, other: &str| unmatched(key, other).count() as f32 / key.split(' ').count() as f32;
         let (lacking, extra) = (share(&query.key, &name.key), share(&name.key, &query.key));
         // `levels` or `severe` may go unmatched, but not `thyroid`.
@@ -105,7 +106,7 @@ impl Clues {
             (name.key.split(' ').count() as f32).recip(),
         ];
         let is_listed = is_own && !query.is_guess && *name.key == *query.key;
-        Clues {
+        MatchFeatures {
             similarity: found.similarity(),
             support: 1.0,
             others,
@@ -119,7 +120,7 @@ impl Clues {
         self.support += (SHARPNESS * (similarity - self.similarity)).exp();
     }
 
-    pub fn values(&self) -> [f32; CLUES] {
+    pub fn values(&self) -> [f32; MATCH_FEATURES] {
         std::array::from_fn(|at| match at {
             0 => self.similarity,
             1 => self.support.ln() / 2.0,

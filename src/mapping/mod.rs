@@ -3,11 +3,9 @@
 //! The phrase is compared, by spelling and by meaning, with the names in the vocabulary and its references, and with
 //! shipped lay paraphrases of common concepts. A small model turns each concept's best matches into a probability.
 
-mod abbreviations;
+pub mod abbreviations;
 pub mod calibration;
-mod meanings;
-mod mined;
-mod readings;
+mod embeddings;
 
 use std::sync::LazyLock;
 
@@ -18,15 +16,14 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 pub(crate) use abbreviations::ABBREVIATIONS;
-pub use meanings::Meanings;
-pub use mined::{Interpretation, Kind, interpret};
+pub use embeddings::TermEmbeddings;
 
-use crate::algebra::sigmoid;
-use crate::input::{Entry, Record};
+use crate::ml::algebra::sigmoid;
 use crate::progress::Progress;
 use crate::text::{self, Family};
 use crate::vocabulary::{Concept, Effort, Hit, Term, Vocabulary};
-use calibration::{Calibration, Clues};
+use crate::vocabulary::{Entry, Record};
+use calibration::{Calibration, MatchFeatures};
 
 /// The first mapping is `confident` from this probability on, if it also leads the second by a margin.
 const CONFIDENT: f32 = 0.6;
@@ -41,7 +38,7 @@ const NAMES: usize = 30;
 pub(crate) const PARAPHRASES: &str = include_str!("../../assets/labels/paraphrases.tsv");
 
 /// Lay wordings of common concepts. One counts only where the vocabulary or a reference has its concept.
-fn paraphrases() -> &'static Vocabulary {
+pub(crate) fn paraphrases() -> &'static Vocabulary {
     static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
         let rows = PARAPHRASES.lines().skip(1).filter_map(|line| line.split_once('\t'));
         let entry =
@@ -126,14 +123,14 @@ impl Mapped {
 
 /// A phrase to map, with any misspelling or abbreviation already put right.
 pub struct Query {
-    text: String,
-    key: String,
+    pub(crate) text: String,
+    pub(crate) key: String,
     /// Whether a word was corrected with no corpus to bear that out.
-    is_guess: bool,
+    pub(crate) is_guess: bool,
 }
 
 impl Query {
-    fn new(text: &str) -> Query {
+    pub(crate) fn new(text: &str) -> Query {
         Query { text: text.trim().to_lowercase(), key: text::term_key(text), is_guess: false }
     }
 }
@@ -142,15 +139,15 @@ impl Query {
 pub struct Candidate<'a> {
     pub concept: &'a Concept,
     /// Its own term that is nearest, or its first where only a paraphrase is near.
-    term: &'a Term,
-    pub clues: Clues,
-    /// What the corpus adds, until `finish` adds the clues' own.
-    log_odds: f32,
+    pub(crate) term: &'a Term,
+    pub features: MatchFeatures,
+    /// What the corpus adds, until `finish` adds the features' own.
+    pub(crate) log_odds: f32,
 }
 
 /// A name of one source, compared with a query.
 #[derive(Clone, Copy)]
-struct Match {
+pub(crate) struct Match {
     hit: Hit,
     meaning: Option<f32>,
 }
@@ -168,7 +165,7 @@ pub struct Mapper<'a> {
     pub vocabulary: &'a Vocabulary,
     pub references: &'a Vocabulary,
     /// The vectors of `vocabulary`. Without them, phrases are mapped by spelling.
-    pub meanings: Option<&'a Meanings>,
+    pub embeddings: Option<&'a TermEmbeddings>,
 }
 
 impl<'a> Mapper<'a> {
@@ -184,7 +181,7 @@ impl<'a> Mapper<'a> {
         progress: &Progress,
     ) -> anyhow::Result<Vec<Mapped>> {
         let all = self.candidates_of(phrases, progress)?;
-        Ok(all.into_iter().map(|candidates| finish(candidates, limit, self.meanings.is_some())).collect())
+        Ok(all.into_iter().map(|candidates| finish(candidates, limit, self.embeddings.is_some())).collect())
     }
 
     pub fn candidates_of(
@@ -194,7 +191,7 @@ impl<'a> Mapper<'a> {
     ) -> anyhow::Result<Vec<Vec<Candidate<'a>>>> {
         let queries: Vec<Query> = phrases.iter().map(|phrase| self.corrected(phrase.as_ref())).collect();
         let texts: Vec<&str> = queries.iter().map(|query| query.text.as_str()).collect();
-        let vectors = self.meanings.map(|meanings| meanings.encoder.encode(&texts, progress)).transpose()?;
+        let vectors = self.embeddings.map(|embeddings| embeddings.encoder.encode(&texts, progress)).transpose()?;
         let mut all = self.search(&queries, vectors.as_ref(), progress)?;
         // What is wrong for a phrase stays wrong once its spelling is corrected.
         for (phrase, candidates) in phrases.iter().zip(&mut all) {
@@ -248,7 +245,7 @@ impl<'a> Mapper<'a> {
     }
 
     /// Searches thoroughly. `vectors` has a row for each query, if there is an encoder.
-    fn search(
+    pub(crate) fn search(
         &self,
         queries: &[Query],
         vectors: Option<&Array2<f32>>,
@@ -259,8 +256,8 @@ impl<'a> Mapper<'a> {
             let index = source.spelling();
             let hits: Vec<Vec<Hit>> =
                 queries.par_iter().map(|query| index.search(&query.key, Effort::THOROUGH, NAMES)).collect();
-            matches.push(match self.meanings.zip(vectors) {
-                Some((meanings, vectors)) => meanings.compare(place, source, queries, vectors, hits, progress)?,
+            matches.push(match self.embeddings.zip(vectors) {
+                Some((embeddings, vectors)) => embeddings.compare(place, source, queries, vectors, hits, progress)?,
                 None => hits.iter().map(|hits| by_spelling(hits)).collect(),
             });
         }
@@ -270,8 +267,8 @@ impl<'a> Mapper<'a> {
             .collect())
     }
 
-    /// Groups each source's matches by concept, and gathers the clues to each.
-    fn weigh(&self, query: &Query, matches: [&[Match]; 3]) -> Vec<Candidate<'a>> {
+    /// Groups each source's matches by concept, and measures the features of each.
+    pub(crate) fn weigh(&self, query: &Query, matches: [&[Match]; 3]) -> Vec<Candidate<'a>> {
         let mut all: Vec<(Match, &'a Vocabulary)> = matches
             .into_iter()
             .zip(self.sources())
@@ -288,17 +285,17 @@ impl<'a> Mapper<'a> {
                 let cui = &*source.concept(id).cui;
                 if let Some(&place) = places.get(cui) {
                     let (candidate, has_own) = &mut candidates[place];
-                    candidate.clues.add(found.similarity());
+                    candidate.features.add(found.similarity());
                     if is_own && !std::mem::replace(has_own, true) {
                         candidate.term = term;
                     }
                 } else if let Some((concept, first)) =
                     self.concept(cui).filter(|_| !self.vocabulary.forbids(&query.text, family, cui))
                 {
-                    let clues = Clues::new(self, query, found, best, term, concept, is_own);
+                    let features = MatchFeatures::new(self, query, found, best, term, concept, is_own);
                     places.insert(cui, candidates.len());
                     candidates.push((
-                        Candidate { concept, term: if is_own { term } else { first }, clues, log_odds: 0.0 },
+                        Candidate { concept, term: if is_own { term } else { first }, features, log_odds: 0.0 },
                         is_own,
                     ));
                 }
@@ -316,12 +313,14 @@ impl<'a> Mapper<'a> {
     }
 }
 
-fn by_spelling(hits: &[Hit]) -> Vec<Match> {
+pub(crate) fn by_spelling(hits: &[Hit]) -> Vec<Match> {
     hits.iter().map(|&hit| Match { hit, meaning: None }).collect()
 }
 
-fn finish(mut candidates: Vec<Candidate>, limit: usize, is_encoded: bool) -> Mapped {
-    candidates.iter_mut().for_each(|candidate| candidate.log_odds += Calibration::shipped().log_odds(&candidate.clues));
+pub(crate) fn finish(mut candidates: Vec<Candidate>, limit: usize, is_encoded: bool) -> Mapped {
+    candidates
+        .iter_mut()
+        .for_each(|candidate| candidate.log_odds += Calibration::shipped().log_odds(&candidate.features));
     candidates.sort_by(|a, b| b.log_odds.total_cmp(&a.log_odds).then_with(|| a.concept.cui.cmp(&b.concept.cui)));
     let mapping = |candidate: &Candidate| Mapping::new(candidate.concept, candidate.term, sigmoid(candidate.log_odds));
     let chance = |at: usize| candidates.get(at).map_or(0.0, |candidate| sigmoid(candidate.log_odds));

@@ -4,8 +4,8 @@ use chrono::{DateTime, Utc};
 use foldhash::{HashMap, HashSet};
 
 use super::{Label, MasterVote, Relation, Sense, Verdict};
-use crate::input::Entry;
 use crate::text::term_key;
+use crate::vocabulary::Entry;
 use crate::vocabulary::LOCAL_SOURCE;
 
 /// The id of the local concept with this name. `CL` is the customary prefix of a CUI that the UMLS did not issue.
@@ -24,7 +24,7 @@ pub struct Settled {
 }
 
 /// An imported row.
-pub struct Row {
+pub struct ImportedRow {
     pub number: i64,
     pub term: String,
     pub cui: String,
@@ -36,14 +36,14 @@ pub struct Row {
 }
 
 /// For each key, its settled terms and its imported rows.
-pub struct Edits(HashMap<String, (Vec<Settled>, Vec<Row>)>);
+pub struct Edits(HashMap<String, (Vec<Settled>, Vec<ImportedRow>)>);
 
 impl Settled {
-    fn is_spelled_as(&self, row: &Row) -> bool {
+    fn is_spelled_as(&self, row: &ImportedRow) -> bool {
         row.term.to_lowercase() == self.entry
     }
 
-    fn senses(&self, rows: &[Row]) -> Vec<Sense> {
+    fn senses(&self, rows: &[ImportedRow]) -> Vec<Sense> {
         match (self.decision.verdict, &self.decision.concepts[..]) {
             (Verdict::Reject, _) => Vec::new(),
             (Verdict::Accept, []) if rows.iter().any(|row| row.has_concept && self.is_spelled_as(row)) => Vec::new(),
@@ -53,12 +53,12 @@ impl Settled {
     }
 
     /// Whether a row of the judged spelling says something else than the decision does of its concept.
-    fn corrects(&self, row: &Row, sense: &Sense) -> bool {
+    fn corrects(&self, row: &ImportedRow, sense: &Sense) -> bool {
         let is_disparaged = self.decision.labels.contains(&Label::Disparaged);
         self.is_spelled_as(row) && (row.relation, row.is_disparaged) != (sense.relation, is_disparaged)
     }
 
-    fn retires(&self, row: &Row, rows: &[Row]) -> bool {
+    fn retires(&self, row: &ImportedRow, rows: &[ImportedRow]) -> bool {
         // One key can cover unrelated words, as it does `AIDS` and `aid`. Only the senses of the judged spelling go.
         let is_judged = rows.iter().any(|other| self.is_spelled_as(other) && other.cui == row.cui);
         let (named, names_any) =
@@ -72,7 +72,7 @@ impl Settled {
     }
 
     /// The senses that no row which stays already gives to apps.
-    fn added_senses(&self, all: &[Settled], rows: &[Row]) -> Vec<Sense> {
+    fn added_senses(&self, all: &[Settled], rows: &[ImportedRow]) -> Vec<Sense> {
         let is_given = |sense: &Sense| {
             let of_concept = || rows.iter().filter(|row| row.cui == sense.cui);
             of_concept().any(|row| row.has_concept && !row.is_restricted && !is_retired(row, all, rows))
@@ -82,7 +82,7 @@ impl Settled {
     }
 }
 
-fn is_retired(row: &Row, all: &[Settled], rows: &[Row]) -> bool {
+fn is_retired(row: &ImportedRow, all: &[Settled], rows: &[ImportedRow]) -> bool {
     all.iter().any(|settled| settled.retires(row, rows))
 }
 
@@ -107,7 +107,7 @@ impl Edits {
     }
 
     /// Must be shown every imported row.
-    pub fn see(&mut self, row: Row) {
+    pub fn see(&mut self, row: ImportedRow) {
         if let Some((_, rows)) = self.0.get_mut(&term_key(&row.term)) {
             rows.push(row);
         }

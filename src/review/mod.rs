@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 use strum::{EnumString, IntoStaticStr};
 use utoipa::ToSchema;
 
-pub use edits::{Edits, Row, Settled, local_cui};
+pub use edits::{Edits, ImportedRow, Settled, local_cui};
 pub use entry::Imported;
 
-pub use crate::input::Relation;
+pub use crate::vocabulary::Relation;
 
 /// Where the review of a term stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, IntoStaticStr, EnumString)]

@@ -29,7 +29,7 @@ pub(crate) const SHIPPED: &[u8] = include_bytes!("../../assets/models/lexicon.bi
 impl Lexicon {
     pub fn shipped() -> &'static Lexicon {
         static LEXICON: LazyLock<Lexicon> =
-            LazyLock::new(|| Lexicon(crate::packed::unpack(SHIPPED).expect("the shipped lexicon is valid")));
+            LazyLock::new(|| Lexicon(crate::ml::model_file::unpack(SHIPPED).expect("the shipped lexicon is valid")));
         &LEXICON
     }
 

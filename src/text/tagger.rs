@@ -153,7 +153,7 @@ pub(crate) const SHIPPED: &[u8] = include_bytes!("../../assets/models/tagger.bin
 impl Tagger {
     pub fn shipped() -> &'static Tagger {
         static TAGGER: LazyLock<Tagger> =
-            LazyLock::new(|| crate::packed::unpack(SHIPPED).expect("the shipped tagger is valid"));
+            LazyLock::new(|| crate::ml::model_file::unpack(SHIPPED).expect("the shipped tagger is valid"));
         &TAGGER
     }
 

@@ -6,7 +6,7 @@ use super::lexicon::Lexicon;
 use super::{is_stop_word, markup};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum TokenKind {
     /// Holds a letter: `pain`, `a1c`, `don't`.
     Word,
     Number,
@@ -31,7 +31,7 @@ pub enum Gap {
 pub struct Token {
     pub start: usize,
     pub end: usize,
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub gap: Gap,
 }
 
@@ -42,7 +42,7 @@ impl Token {
 
     /// Whether the token can be part of a phrase.
     pub fn is_wordlike(&self) -> bool {
-        matches!(self.kind, Kind::Word | Kind::Number)
+        matches!(self.kind, TokenKind::Word | TokenKind::Number)
     }
 }
 
@@ -124,7 +124,7 @@ impl<'a> Tokenizer<'a> {
     }
 
     #[inline]
-    fn emit(&mut self, end: usize, kind: Kind) -> Token {
+    fn emit(&mut self, end: usize, kind: TokenKind) -> Token {
         let token = Token { start: self.at, end, kind, gap: self.gap };
         (self.at, self.gap) = (end, Gap::Space);
         token
@@ -137,7 +137,7 @@ impl<'a> Tokenizer<'a> {
             _ => None,
         };
         if let Some(length) = address {
-            return self.emit(self.at + length, Kind::Address);
+            return self.emit(self.at + length, TokenKind::Address);
         }
         let ends_sentence = |c| matches!(c, '.' | '!' | '?' | '…');
         let mut end = self.at + length;
@@ -146,7 +146,7 @@ impl<'a> Tokenizer<'a> {
         {
             end += length;
         }
-        let token = self.emit(end, Kind::Punctuation);
+        let token = self.emit(end, TokenKind::Punctuation);
         self.skip(0, ends_sentence(first));
         token
     }
@@ -158,7 +158,7 @@ impl<'a> Tokenizer<'a> {
             end += 1;
         }
         match self.byte(end) {
-            b' ' => self.emit(end, Kind::Word),
+            b' ' => self.emit(end, TokenKind::Word),
             _ => self.unusual_word(end),
         }
     }
@@ -166,7 +166,7 @@ impl<'a> Tokenizer<'a> {
     /// Finishes a word whose plain letters, which reach to `end`, are not followed by a space.
     #[inline(never)]
     fn unusual_word(&mut self, mut end: usize) -> Token {
-        let mut kind = if end > self.at { Kind::Word } else { Kind::Number };
+        let mut kind = if end > self.at { TokenKind::Word } else { TokenKind::Number };
         while let Some((c, length)) = self.char_at(end) {
             let after = end + length;
             let continues = match c {
@@ -178,7 +178,7 @@ impl<'a> Tokenizer<'a> {
                 break;
             }
             if c.is_alphabetic() {
-                kind = Kind::Word;
+                kind = TokenKind::Word;
             }
             end = after;
         }
@@ -186,17 +186,17 @@ impl<'a> Tokenizer<'a> {
             && self.byte(end + 1).is_ascii_graphic()
             && let Some(length) = markup::address(self.rest())
         {
-            return self.emit(self.at + length, Kind::Address);
+            return self.emit(self.at + length, TokenKind::Address);
         }
         if let Some(end) = self.dotted_acronym_end() {
-            return self.emit(end, Kind::Word);
+            return self.emit(end, TokenKind::Word);
         }
         let token = self.emit(end, kind);
         match self.char_at(end) {
             Some(('-' | '‐' | '‑', length)) if self.is_at(end + length, char::is_alphanumeric) => {
                 (self.at, self.gap) = (end + length, Gap::Hyphen);
             }
-            Some(('.', 1)) if kind == Kind::Word && self.is_abbreviation(token) => {
+            Some(('.', 1)) if kind == TokenKind::Word && self.is_abbreviation(token) => {
                 (self.at, self.gap) = (end + 1, Gap::Stop);
             }
             _ => {}
@@ -241,7 +241,7 @@ mod tests {
     fn shown(text: &str) -> String {
         let parts = tokenize(text).map(|token| {
             let gap = if token.gap == Gap::Sentence { " | " } else { " " };
-            format!("{gap}{}", if token.kind == Kind::Address { "@" } else { token.text(text) })
+            format!("{gap}{}", if token.kind == TokenKind::Address { "@" } else { token.text(text) })
         });
         parts.collect::<String>()[3..].to_owned()
     }

@@ -30,5 +30,5 @@ pub fn train(table: &str) -> anyhow::Result<Vec<u8>> {
             entry.base = (lemma != form && lemma.chars().all(char::is_alphanumeric)).then(|| lemma.into());
         }
     }
-    crate::packed::pack(&forms.into_iter().map(|(form, (_, entry))| (form, entry)).collect::<Vec<_>>())
+    crate::ml::model_file::pack(&forms.into_iter().map(|(form, (_, entry))| (form, entry)).collect::<Vec<_>>())
 }

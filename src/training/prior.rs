@@ -4,13 +4,13 @@ use anyhow::Context;
 use foldhash::HashMap;
 use ndarray::{Array2, Axis};
 
-use crate::encoder::Encoder;
-use crate::learning::{Linear, Network, Sparse, Trees, cross_fit};
-use crate::mining::PhraseId;
+use crate::discovery::mining::PhraseId;
+use crate::discovery::ranking::RankingContext;
+use crate::discovery::ranking::default::neighbours::is_technical;
+use crate::discovery::ranking::default::prior::{self, Label, Prior, with_column};
+use crate::ml::encoder::Encoder;
+use crate::ml::{Linear, Network, Sparse, Trees, cross_fit};
 use crate::progress::Progress;
-use crate::ranking::Study;
-use crate::ranking::default::company::is_technical;
-use crate::ranking::default::prior::{self, Label, Prior, with_column};
 use crate::text::lexicon::Lexicon;
 use crate::text::{Family, term_key};
 
@@ -32,13 +32,13 @@ pub struct Trainer {
 
 /// The commonest seeds that no dictionary has. Few labelled terms are new drugs or devices, and these were once, so
 /// they stand in as terms worth adding.
-fn known_names(study: &Study, most: usize) -> Vec<PhraseId> {
+fn known_names(context: &RankingContext, most: usize) -> Vec<PhraseId> {
     let is_name = |&id: &PhraseId| {
-        let key = &study.table[id].key;
-        is_technical(study, id) && key.len() > 3 && Lexicon::shipped().get(key).is_none()
+        let key = &context.table[id].key;
+        is_technical(context, id) && key.len() > 3 && Lexicon::shipped().get(key).is_none()
     };
-    let mut names: Vec<PhraseId> = study.seeds.iter().copied().filter(is_name).collect();
-    names.sort_by_key(|&id| std::cmp::Reverse(study.table[id].frequency()));
+    let mut names: Vec<PhraseId> = context.seeds.iter().copied().filter(is_name).collect();
+    names.sort_by_key(|&id| std::cmp::Reverse(context.table[id].frequency()));
     names.truncate(most);
     names
 }
@@ -53,7 +53,7 @@ impl Trainer {
         let vectors = encoder.encode_and_keep(&labels.iter().map(|label| label.term).collect::<Vec<_>>(), progress)?;
         let fit_spelling = |chosen: &[usize]| {
             Ok(Linear::default()
-                .refined(chosen.iter().map(|&at| (&features[at], labels[at].is_worth_adding)).collect()))
+                .fine_tune(chosen.iter().map(|&at| (&features[at], labels[at].is_worth_adding)).collect()))
         };
         let fit_meaning = |chosen: &[usize]| Ok(prior::fit_meaning(&vectors, chosen, &labels));
         let folds: Vec<usize> = keys.iter().map(|key| (Family::of_key(key).0 % FOLDS) as usize).collect();
@@ -75,21 +75,23 @@ impl Trainer {
         })
     }
 
-    pub fn add_corpus(&mut self, study: &Study) -> anyhow::Result<()> {
-        let labelled = study.candidates.iter().filter_map(|&id| Some((id, *self.by_key.get(&study.table[id].key)?)));
+    pub fn add_corpus(&mut self, context: &RankingContext) -> anyhow::Result<()> {
+        let labelled =
+            context.candidates.iter().filter_map(|&id| Some((id, *self.by_key.get(&context.table[id].key)?)));
         let (mut ids, mut labels): (Vec<_>, Vec<_>) = labelled.unzip();
-        let spelling = study.map(|id| self.spelling.score(&prior::spelling_features(&study.table[id].key)))?;
-        let names = known_names(study, ids.len() / LABELS_FOR_A_NAME);
-        let encoder = study.knowledge.encoder.context("training needs an encoder")?;
-        let meanings = self.meaning.score(&study.encode(encoder, names.iter().map(|&id| &*study.table[id].term))?);
-        for (id, meaning) in names.into_iter().zip(meanings) {
+        let spelling = context.map(|id| self.spelling.score(&prior::spelling_features(&context.table[id].key)))?;
+        let names = known_names(context, ids.len() / LABELS_FOR_A_NAME);
+        let encoder = context.knowledge.encoder.context("training needs an encoder")?;
+        let embeddings =
+            self.meaning.score(&context.encode(encoder, names.iter().map(|&id| &*context.table[id].term))?);
+        for (id, meaning) in names.into_iter().zip(embeddings) {
             ids.push(id);
             labels.push(self.labels.len());
             self.labels.push(Label { term: "", sources: "", is_worth_adding: true });
             self.unseen_scores[0].push(spelling[id]);
             self.unseen_scores[1].push(meaning);
         }
-        self.usages.push((labels, prior::usage(study, &ids, &spelling)?));
+        self.usages.push((labels, prior::usage(context, &ids, &spelling)?));
         Ok(())
     }
 
@@ -109,7 +111,7 @@ impl Trainer {
         };
         let mut remembered: Vec<_> = self.by_key.iter().map(label).collect();
         remembered.sort_unstable();
-        crate::packed::pack(&Prior {
+        crate::ml::model_file::pack(&Prior {
             remembered,
             spelling: self.spelling,
             meaning: self.meaning,

@@ -15,7 +15,7 @@ const MARGIN: f32 = 12.0;
 /// Averaged weights are stored as integers, in steps of one part in this.
 const RESOLUTION: f32 = 2.0;
 /// A feature none of whose stored weights reaches this is dropped.
-const LEAST_WEIGHT: i16 = 4;
+const MIN_WEIGHT: i16 = 4;
 
 /// Tokens with their tags; `None` is `X`, which the tagger never gives.
 type Sentence = Vec<(String, Option<Tag>)>;
@@ -95,7 +95,7 @@ impl Perceptron {
             let mean = |tag: usize| weights[tag] - (timed[tag] / self.step) as f32;
             (feature, std::array::from_fn(|tag| (mean(tag) * RESOLUTION).round() as i16))
         };
-        let matters = |(_, scores): &(Feature, Scores)| scores.iter().any(|score| score.abs() >= LEAST_WEIGHT);
+        let matters = |(_, scores): &(Feature, Scores)| scores.iter().any(|score| score.abs() >= MIN_WEIGHT);
         self.weights.iter().map(average).filter(matters).collect()
     }
 }
@@ -113,7 +113,7 @@ pub fn train(conllu: &str) -> anyhow::Result<Vec<u8>> {
             learn_sentence(&mut perceptron, sentence, &seen, &mut random);
         }
     }
-    crate::packed::pack(&(seen, perceptron.averaged()))
+    crate::ml::model_file::pack(&(seen, perceptron.averaged()))
 }
 
 fn learn_sentence(

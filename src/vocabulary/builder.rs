@@ -1,8 +1,8 @@
 //! Assembles a vocabulary from the records of a file or of the store.
 
 use super::{Concept, ConceptId, SemanticType, Term, TermId, Vocabulary};
-use crate::input::{Entry, Record};
 use crate::text::{Family, term_key};
+use crate::vocabulary::{Entry, Record};
 
 /// The `source` of the rows that curators added.
 pub const LOCAL_SOURCE: &str = "LOCAL";

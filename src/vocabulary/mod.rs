@@ -1,6 +1,7 @@
 //! Which concepts does this phrase name? A vocabulary version, held in memory.
 
 mod builder;
+mod record;
 mod spelling;
 mod words;
 
@@ -10,10 +11,10 @@ use foldhash::{HashMap, HashSet};
 use smallvec::SmallVec;
 
 pub use builder::{CHV_SOURCE, LOCAL_SOURCE, VocabularyBuilder};
+pub use record::{Entry, Record, Relation};
 pub use spelling::{Effort, Hit, NameId, SpellingIndex};
-pub use words::{Words, letters, slips, slips_allowed, slips_within};
+pub use words::{WordIndex, letters, typos, typos_allowed, typos_within};
 
-use crate::input::Relation;
 use crate::text::Family;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -81,7 +82,7 @@ pub struct Vocabulary {
     semantic_types: HashMap<Box<str>, Vec<SemanticType>>,
     stop_cuis: HashSet<Box<str>>,
     wrong_mappings: HashMap<Family, Vec<Box<str>>>,
-    words: OnceLock<Words>,
+    words: OnceLock<WordIndex>,
     spelling: OnceLock<SpellingIndex>,
 }
 
@@ -132,8 +133,8 @@ impl Vocabulary {
         self.spelling.get_or_init(|| SpellingIndex::new(&self.terms))
     }
 
-    pub fn words(&self) -> &Words {
-        self.words.get_or_init(|| Words::new(&self.terms))
+    pub fn words(&self) -> &WordIndex {
+        self.words.get_or_init(|| WordIndex::new(&self.terms))
     }
 
     /// The rows that share a name.

@@ -6,7 +6,7 @@ use super::Term;
 use crate::text::is_stop_word;
 use crate::text::lexicon::Lexicon;
 
-pub struct Words {
+pub struct WordIndex {
     /// In how many well-spelled terms each word stands.
     counts: HashMap<Box<str>, u32>,
     /// The same words in order, each with the set of its letters.
@@ -18,8 +18,8 @@ pub fn letters(word: &str) -> u32 {
     word.bytes().fold(0, |set, byte| set | 1 << (byte % 32))
 }
 
-/// How many slips a word of this length can hold and still be recognised.
-pub fn slips_allowed(word: &str) -> usize {
+/// How many typos a word of this length can hold and still be recognised.
+pub fn typos_allowed(word: &str) -> usize {
     match word.len() {
         ..5 => 0,
         5..9 => 1,
@@ -27,24 +27,24 @@ pub fn slips_allowed(word: &str) -> usize {
     }
 }
 
-/// The number of slips that turn one word into another, if it is few enough for them to be one word.
-pub fn slips(typed: &str, word: &str) -> Option<usize> {
-    slips_within(typed, word, slips_allowed(typed))
+/// The number of typos that turn one word into another, if it is few enough for them to be one word.
+pub fn typos(typed: &str, word: &str) -> Option<usize> {
+    typos_within(typed, word, typos_allowed(typed))
 }
 
-pub fn slips_within(typed: &str, word: &str, allowed: usize) -> Option<usize> {
+pub fn typos_within(typed: &str, word: &str, allowed: usize) -> Option<usize> {
     if typed.len().abs_diff(word.len()) > allowed {
         return None;
     }
-    // A slip adds at most one letter and drops at most one, which rules most words out far faster than their distance.
+    // A typo adds at most one letter and drops at most one, which rules most words out far faster than their distance.
     let mut surplus = [0i32; 32];
     typed.bytes().for_each(|byte| surplus[usize::from(byte % 32)] += 1);
     word.bytes().for_each(|byte| surplus[usize::from(byte % 32)] -= 1);
     let changed = surplus.iter().map(|count| count.unsigned_abs()).sum::<u32>() as usize;
-    // A letter in the wrong place, as in `chron` for `crohn`, is one slip, though it takes two edits.
+    // A letter in the wrong place, as in `chron` for `crohn`, is one typo, though it takes two edits.
     let count = |edits| if edits == 2 && changed == 0 { 1 } else { edits };
     let is_close = changed + typed.len().abs_diff(word.len()) <= 2 * allowed;
-    is_close.then(|| count(strsim::osa_distance(typed, word))).filter(|&slips| slips <= allowed)
+    is_close.then(|| count(strsim::osa_distance(typed, word))).filter(|&typos| typos <= allowed)
 }
 
 /// Whether a word differs from another only by a proper ending of its own, as `prediabetic` does from `prediabetes`.
@@ -64,8 +64,8 @@ fn is_opposed(typed: &str, word: &str) -> bool {
         .any(|(one, other)| begin(one, other) || begin(other, one))
 }
 
-impl Words {
-    pub(super) fn new(terms: &[Term]) -> Words {
+impl WordIndex {
+    pub(super) fn new(terms: &[Term]) -> WordIndex {
         let mut counts = HashMap::<&str, u32>::default();
         for word in
             terms.iter().filter(|term| !term.is_disparaged && !term.is_restricted).flat_map(|term| term.key.split(' '))
@@ -74,7 +74,7 @@ impl Words {
         }
         let mut sorted: Vec<(Box<str>, u32)> = counts.keys().map(|&word| (word.into(), letters(word))).collect();
         sorted.sort_unstable();
-        Words { counts: counts.into_iter().map(|(word, count)| (word.into(), count)).collect(), sorted }
+        WordIndex { counts: counts.into_iter().map(|(word, count)| (word.into(), count)).collect(), sorted }
     }
 
     pub fn count(&self, base: &str) -> u32 {
@@ -88,7 +88,7 @@ impl Words {
 
     /// The words that an unknown one could be a misspelling of: the nearest, and among those the commonest, first.
     pub fn corrections(&self, base: &str) -> Vec<&str> {
-        if slips_allowed(base) == 0 || !base.bytes().all(|byte| byte.is_ascii_lowercase()) || !self.is_unknown(base) {
+        if typos_allowed(base) == 0 || !base.bytes().all(|byte| byte.is_ascii_lowercase()) || !self.is_unknown(base) {
             return Vec::new();
         }
         // People seldom get the first letter wrong.
@@ -98,7 +98,7 @@ impl Words {
             .take_while(|(word, _)| word.starts_with(initial))
             .filter(|(_, letters)| (letters ^ own).count_ones() <= 4);
         let mut found: Vec<_> = alike
-            .filter_map(|(word, _)| Some((slips(base, word)?, std::cmp::Reverse(self.counts[word]), &**word)))
+            .filter_map(|(word, _)| Some((typos(base, word)?, std::cmp::Reverse(self.counts[word]), &**word)))
             .collect();
         found.retain(|(.., word)| !is_derived(base, word) && !is_opposed(base, word));
         found.sort_unstable();
@@ -111,7 +111,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn another_prefix_or_ending_is_no_slip() {
+    fn another_prefix_or_ending_is_no_typo() {
         assert!(is_opposed("macronutrient", "micronutrient") && is_opposed("hypertonia", "hypotonia"));
         assert!(!is_opposed("hypothyriod", "hypothyroid"));
         assert!(is_derived("prediabetic", "prediabetes") && !is_derived("bolous", "bolus"));

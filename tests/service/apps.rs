@@ -3,7 +3,8 @@
 use std::sync::{Arc, LazyLock};
 
 use layterm::apps::{Index, Selection, Unit};
-use layterm::input::{Entry, InputFile, Record, read_vocabulary};
+use layterm::formats::read::{InputFile, read_vocabulary};
+use layterm::vocabulary::{Entry, Record};
 use proptest::prelude::*;
 use serde_json::json;
 

@@ -2,14 +2,14 @@
 
 use std::io::{BufRead, BufReader, Write};
 
-use layterm::ranking::{Decision, Knowledge, Method, Study};
+use layterm::discovery::ranking::{Decision, Knowledge, Method, RankingContext};
 use serde_json::{Value, json};
 
 use crate::app::{POSTS, TestApp, VOCABULARY, column, layterm, list, text};
 use crate::cli::{SAMPLE, failure, output};
-use crate::mining::{sample_posts, starter_vocabulary, with_study};
+use crate::mining::{sample_posts, starter_vocabulary, with_context};
 
-const ENCODER: (&str, &str) = ("LAYTERM_ENCODER", layterm::encoder::DEFAULT_ENCODER);
+const ENCODER: (&str, &str) = ("LAYTERM_ENCODER", layterm::ml::encoder::DEFAULT_ENCODER);
 
 fn map(app: &TestApp, vocabulary: &str, phrases: &[&str]) -> Vec<Value> {
     list(&app.post(&format!("/v1/vocabularies/{vocabulary}/map"), json!({"phrases": phrases})).expect(200)["results"])
@@ -114,12 +114,13 @@ fn spam_signatures_and_reposts_lift_nothing() {
 
 #[test]
 fn the_next_job_learns_from_decisions() {
-    with_study(&sample_posts(), &starter_vocabulary(), &Default::default(), |study| {
+    with_context(&sample_posts(), &starter_vocabulary(), &Default::default(), |context| {
         let ranks = |decisions: &[Decision]| {
-            let study = Study::new(study.corpus, study.table, Knowledge { decisions, ..study.knowledge });
-            let order = Method::Default.rank(&study).unwrap().order;
+            let context =
+                RankingContext::new(context.corpus, context.table, Knowledge { decisions, ..context.knowledge });
+            let order = Method::Default.rank(&context).unwrap().order;
             ["brain fog", "brain zap"]
-                .map(|key| *order.iter().find(|(id, _)| study.table[*id].key == key).map(|(_, score)| score).unwrap())
+                .map(|key| *order.iter().find(|(id, _)| context.table[*id].key == key).map(|(_, score)| score).unwrap())
         };
         let rejected = ["brain fog", "brain zapping", "zaps", "head zaps", "brain buzz"]
             .map(|term| Decision { term: term.into(), is_accepted: false });

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use layterm::input::{Entry, Record};
-use layterm::mining::{Corpus, Document, DocumentSink, Parameters, PhraseTable};
+use layterm::discovery::mining::{Corpus, Document, DocumentSink, Parameters, PhraseTable};
+use layterm::discovery::ranking::{Knowledge, RankingContext};
+use layterm::discovery::suggestions::MiningResult;
 use layterm::progress::Progress;
-use layterm::ranking::{Knowledge, Study};
-use layterm::suggestions::Findings;
 use layterm::vocabulary::Vocabulary;
+use layterm::vocabulary::{Entry, Record};
 use proptest::prelude::*;
 
 pub fn seeded(cases: u32) -> ProptestConfig {
@@ -47,16 +47,16 @@ pub fn reader(documents: &[Document]) -> impl FnOnce(DocumentSink) -> anyhow::Re
     |sink| documents.iter().cloned().try_for_each(sink).continue_value().ok_or_else(|| anyhow::anyhow!("stopped"))
 }
 
-pub fn with_study<T>(
+pub fn with_context<T>(
     documents: &[Document],
     known: &Vocabulary,
     parameters: &Parameters,
-    work: impl FnOnce(&Study) -> T,
+    work: impl FnOnce(&RankingContext) -> T,
 ) -> T {
     let (progress, none) = (Progress::default(), Vocabulary::default());
     let corpus = Corpus::analyse(reader(documents), parameters, usize::MAX, &progress).unwrap();
     let table = PhraseTable::mine(&corpus, known).unwrap();
-    work(&Study::new(&corpus, &table, Knowledge::new(known, &none)))
+    work(&RankingContext::new(&corpus, &table, Knowledge::new(known, &none)))
 }
 
 /// Every use counts, however rare or repeated.
@@ -65,15 +65,15 @@ pub fn counting_all() -> Parameters {
 }
 
 pub fn frequencies(documents: &[Document], parameters: &Parameters) -> BTreeMap<String, u32> {
-    with_study(documents, &vocabulary(&[]), parameters, |study| {
-        study.table.phrases.iter().map(|phrase| (phrase.term.clone(), phrase.frequency())).collect()
+    with_context(documents, &vocabulary(&[]), parameters, |context| {
+        context.table.phrases.iter().map(|phrase| (phrase.term.clone(), phrase.frequency())).collect()
     })
 }
 
 fn candidates(texts: &[&str], known: &[&str]) -> Vec<String> {
     let documents: Vec<_> = (0..3).flat_map(|copy| texts.iter().map(move |text| format!("{text}\n{copy}"))).collect();
-    with_study(&posts(&documents), &vocabulary(known), &counting_all(), |study| {
-        study.candidates.iter().map(|&id| study.table[id].term.clone()).collect()
+    with_context(&posts(&documents), &vocabulary(known), &counting_all(), |context| {
+        context.candidates.iter().map(|&id| context.table[id].term.clone()).collect()
     })
 }
 
@@ -104,8 +104,8 @@ fn markup_and_punctuation_are_no_part_of_a_term() {
 #[test]
 fn spellings_merge_under_the_commonest() {
     let documents = posts(&["Sugar levels", "sugar levels", "sugar levels", "sugar level", "sugar-level's"]);
-    with_study(&documents, &vocabulary(&[]), &counting_all(), |study| {
-        let phrase = study.table.phrases.iter().find(|phrase| phrase.words.len() == 2).unwrap();
+    with_context(&documents, &vocabulary(&[]), &counting_all(), |context| {
+        let phrase = context.table.phrases.iter().find(|phrase| phrase.words.len() == 2).unwrap();
         assert_eq!((phrase.term.as_str(), phrase.frequency(), phrase.variants.len()), ("sugar levels", 5, 3));
     });
 }
@@ -122,27 +122,27 @@ fn a_repeated_sentence_counts_once() {
 fn a_term_of_two_authors_is_not_suggested() {
     let mut documents = posts(&["my zorbs", "your zorbs", "his zorbs", "my quux", "your quux", "his quux"]);
     documents.iter_mut().zip([1, 2, 2, 1, 2, 3]).for_each(|(document, author)| document.author = Some(author));
-    with_study(&documents, &vocabulary(&[]), &counting_all(), |study| {
-        assert_eq!(study.candidates.iter().map(|&id| &study.table[id].term).collect::<Vec<_>>(), ["quux"]);
+    with_context(&documents, &vocabulary(&[]), &counting_all(), |context| {
+        assert_eq!(context.candidates.iter().map(|&id| &context.table[id].term).collect::<Vec<_>>(), ["quux"]);
     });
 }
 
 #[test]
 fn the_c_value_of_the_worked_example() {
     let documents = posts(&[["blood sugar"; 6].as_slice(), &["low blood sugar"; 4]].concat());
-    with_study(&documents, &vocabulary(&[]), &counting_all(), |study| {
-        let id = study.table.ids().find(|&id| study.table[id].term == "blood sugar").unwrap();
-        assert!((study.table.c_value(id) - 9.510).abs() < 1e-3);
+    with_context(&documents, &vocabulary(&[]), &counting_all(), |context| {
+        let id = context.table.ids().find(|&id| context.table[id].term == "blood sugar").unwrap();
+        assert!((context.table.c_value(id) - 9.510).abs() < 1e-3);
     });
 }
 
 #[test]
 fn a_seed_does_not_count_itself_or_its_family() {
     let documents = posts(&["chest pain and pain in chest", "chest pain and then fever"]);
-    with_study(&documents, &vocabulary(&["chest pain", "pain in chest", "fever"]), &counting_all(), |study| {
-        let id = study.table.ids().find(|&id| study.table[id].term == "chest pain").unwrap();
+    with_context(&documents, &vocabulary(&["chest pain", "pain in chest", "fever"]), &counting_all(), |context| {
+        let id = context.table.ids().find(|&id| context.table[id].term == "chest pain").unwrap();
         let feature =
-            |name| study.features().unwrap().columns.iter().find(|column| column.name == name).unwrap().values[id];
+            |name| context.features().unwrap().columns.iter().find(|column| column.name == name).unwrap().values[id];
         // Only `fever` counts: two words away in one sentence, and the other has none, which counts as ten.
         assert_eq!((feature("seed_stickiness"), feature("seed_distance"), feature("contains_seed")), (0.5, 6.0, 0.0));
         assert!(feature("vocabulary_similarity") < 0.5);
@@ -163,11 +163,10 @@ fn results_do_not_depend_on_shards_threads_or_spilling() {
             let progress = Progress::default();
             let corpus = Corpus::in_shards_of(shard_bytes, reader(&documents), &parameters, budget, &progress).unwrap();
             let table = PhraseTable::mine(&corpus, &known).unwrap();
-            let study = Study::new(&corpus, &table, Knowledge::new(&known, &none));
-            let findings = Findings::of(&study, None, clap::ValueEnum::value_variants()).unwrap();
-            let evidence: Vec<_> =
-                findings.findings.iter().map(|finding| (&finding.features, &finding.examples)).collect();
-            serde_json::json!([findings.suggestions().collect::<Vec<_>>(), evidence, findings.rankings])
+            let context = RankingContext::new(&corpus, &table, Knowledge::new(&known, &none));
+            let result = MiningResult::of(&context, None, clap::ValueEnum::value_variants()).unwrap();
+            let evidence: Vec<_> = result.terms.iter().map(|mined| (&mined.features, &mined.examples)).collect();
+            serde_json::json!([result.suggestions().collect::<Vec<_>>(), evidence, result.rankings])
         })
     };
     assert_eq!(mine(usize::MAX, 1, usize::MAX), mine(3000, 4, 16 << 20));
@@ -196,8 +195,8 @@ proptest! {
 fn an_abbreviation_is_defined_in_either_order_and_a_citation_is_none() {
     for text in ["I have IBS (irritable bowel syndrome) now", "I have irritable bowel syndrome (IBS) now (Smith, 1995)"]
     {
-        with_study(&posts(&[text]), &vocabulary(&[]), &counting_all(), |study| {
-            let found = study.corpus.run(&layterm::mining::FindDefinitions).unwrap();
+        with_context(&posts(&[text]), &vocabulary(&[]), &counting_all(), |context| {
+            let found = context.corpus.run(&layterm::discovery::mining::FindDefinitions).unwrap();
             assert_eq!(
                 found.into_keys().collect::<Vec<_>>(),
                 [("ibs".to_owned(), "irritable bowel syndrome".to_owned())]

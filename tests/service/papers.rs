@@ -3,18 +3,18 @@
 use std::collections::BTreeMap;
 use std::io::Read;
 
-use layterm::evaluation::{Design, Experiment, Protocol, is_held_out, measures};
-use layterm::input::{Entry, Record};
-use layterm::mining::{CorpusKind, Document, Parameters};
-use layterm::ranking::{Decision, Knowledge, Method, Study, context};
+use layterm::discovery::evaluation::{Design, Experiment, Protocol, is_held_out, measures};
+use layterm::discovery::mining::{CorpusKind, Document, Parameters};
+use layterm::discovery::ranking::{Decision, Knowledge, Method, RankingContext, internal_context};
 use layterm::text::{Family, term_key};
 use layterm::vocabulary::Vocabulary;
+use layterm::vocabulary::{Entry, Record};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use crate::app::{TestApp, VOCABULARY, extended, list, text};
 use crate::cli::{SAMPLE, output};
-use crate::mining::{counting_all, frequencies, posts, sample_posts, seeded, vocabulary, with_study};
+use crate::mining::{counting_all, frequencies, posts, sample_posts, seeded, vocabulary, with_context};
 
 /// Each phrase's frequency-conserving count, and its `context` likelihood if it is a candidate.
 fn context_model(
@@ -25,16 +25,16 @@ fn context_model(
     // Three copies pass the privacy floor. They scale every count alike, which leaves likelihoods as they are.
     let mut documents = posts(&[sentences, sentences, sentences].concat());
     documents.iter_mut().for_each(|document| document.author = Some(document.number));
-    with_study(&documents, &vocabulary(known), parameters, |study| {
-        let counts = study
+    with_context(&documents, &vocabulary(known), parameters, |context| {
+        let counts = context
             .table
-            .partitions(study.corpus)
+            .partitions(context.corpus)
             .unwrap()
             .iter()
             .map(|(words, count)| (words.len(), count / 3.0))
             .collect();
-        let likelihoods = context::likelihoods(study).unwrap();
-        (counts, study.table.ids().map(|id| (study.table[id].key.clone(), likelihoods[id])).collect())
+        let likelihoods = internal_context::likelihoods(context).unwrap();
+        (counts, context.table.ids().map(|id| (context.table[id].key.clone(), likelihoods[id])).collect())
     })
 }
 
@@ -130,10 +130,10 @@ proptest! {
         let join = |lists: &[Vec<&str>]| lists.iter().map(|words| words.join(" ")).collect::<Vec<_>>();
         let (terms, texts) = (join(&known), join(&sentences));
         let terms = vocabulary(&terms.iter().map(String::as_str).collect::<Vec<_>>());
-        with_study(&posts(&[&texts[..], &texts, &texts].concat()), &terms, &Parameters { q, ..counting_all() }, |study| {
-            let (likelihoods, concepts) = (context::likelihoods(study).unwrap(), context::best_concepts(study).unwrap());
-            for id in study.table.ids() {
-                let phrase: Vec<&str> = study.table[id].key.split(' ').collect();
+        with_context(&posts(&[&texts[..], &texts, &texts].concat()), &terms, &Parameters { q, ..counting_all() }, |context| {
+            let (likelihoods, concepts) = (internal_context::likelihoods(context).unwrap(), internal_context::best_concepts(context).unwrap());
+            for id in context.table.ids() {
+                let phrase: Vec<&str> = context.table[id].key.split(' ').collect();
                 let of = |is_known: &dyn Fn(&[&str]) -> bool| naive_likelihood(&sentences, &known, &phrase, q, is_known);
                 assert!((f64::from(likelihoods[id]) - of(&|words| known.iter().any(|term| term == words))).abs() < 1e-6);
                 let best = known.iter().map(|term| of(&|words| words == term)).fold(0.0, f64::max);
@@ -147,8 +147,8 @@ proptest! {
 fn the_papers_candidate_rules_are_parameters() {
     let documents = posts(&["I test my a1c daily", "the test for type 2 was easy", "my back pain", "a test"]);
     let terms = |parameters: Parameters| {
-        with_study(&documents, &vocabulary(&[]), &parameters, |study| {
-            study.table.phrases.iter().map(|phrase| phrase.term.clone()).collect::<Vec<_>>()
+        with_context(&documents, &vocabulary(&[]), &parameters, |context| {
+            context.table.phrases.iter().map(|phrase| phrase.term.clone()).collect::<Vec<_>>()
         })
     };
     let count =
@@ -188,8 +188,8 @@ fn a_query_log_loses_foreign_queries_bursts_repeats_and_known_terms() {
             .collect::<BTreeMap<_, _>>(),
         expected.into()
     );
-    with_study(&documents, &vocabulary(&["hay fever"]), &counting_all(), |study| {
-        assert_eq!((study.seeds.len(), study.candidates.len()), (1, 0))
+    with_context(&documents, &vocabulary(&["hay fever"]), &counting_all(), |context| {
+        assert_eq!((context.seeds.len(), context.candidates.len()), (1, 0))
     });
 }
 
@@ -203,14 +203,14 @@ fn many_hosts_that_ask_one_thing_are_many_and_a_known_query_lowers_no_c_value() 
             author: has_hosts.then_some(number),
             time: None,
         };
-        with_study(
+        with_context(
             &Vec::from_iter((0..500).map(query)),
             &vocabulary(&["carpal tunnel syndrome"]),
             &Parameters::default(),
-            |study| {
-                let id = *study.candidates.iter().find(|&&id| study.table[id].key == "carpal tunnel").unwrap();
+            |context| {
+                let id = *context.candidates.iter().find(|&&id| context.table[id].key == "carpal tunnel").unwrap();
                 assert_eq!(
-                    (study.table[id].evidence.hosts(), study.table.c_value(id)),
+                    (context.table[id].evidence.authors(), context.table.c_value(id)),
                     (20, (3f64.log2() * 20.0) as f32)
                 );
             },
@@ -239,21 +239,21 @@ fn a_folds_scores_are_those_of_a_job_without_the_held_out_rows() {
     let whole: [Vocabulary; 2] = [rows("CHV", 1).collect(), umls().collect()];
     let lacking: [Vocabulary; 2] = [rows("CHV", 1).filter(is_kept).collect(), umls().filter(is_kept).collect()];
     let methods: &[Method] = clap::ValueEnum::value_variants();
-    let scores = |study: &Study| {
+    let scores = |context: &RankingContext| {
         let named = |order: Vec<(usize, f32)>| {
-            order.into_iter().map(|(id, score)| (study.table[id].term.clone(), score)).collect::<Vec<_>>()
+            order.into_iter().map(|(id, score)| (context.table[id].term.clone(), score)).collect::<Vec<_>>()
         };
-        methods.iter().map(|method| named(method.rank(study).unwrap().order)).collect::<Vec<_>>()
+        methods.iter().map(|method| named(method.rank(context).unwrap().order)).collect::<Vec<_>>()
     };
     let (documents, parameters) = (sample_posts(), Parameters::default());
-    let ordinary = with_study(&documents, &lacking[0], &parameters, |study| {
-        scores(&Study::new(study.corpus, study.table, Knowledge::new(&lacking[0], &lacking[1])))
+    let ordinary = with_context(&documents, &lacking[0], &parameters, |context| {
+        scores(&RankingContext::new(context.corpus, context.table, Knowledge::new(&lacking[0], &lacking[1])))
     });
-    with_study(&documents, &whole[0], &parameters, |study| {
+    with_context(&documents, &whole[0], &parameters, |context| {
         let (knowledge, design) =
             (Knowledge::new(&whole[0], &whole[1]), &Design { protocol: Protocol::He2017, folds: 1, sweep: Vec::new() });
-        let experiment = Experiment { corpus: study.corpus, table: study.table, knowledge, methods, design };
-        assert!(ordinary[0].len() > study.candidates.len() + 20, "held-out terms must become candidates");
+        let experiment = Experiment { corpus: context.corpus, table: context.table, knowledge, methods, design };
+        assert!(ordinary[0].len() > context.candidates.len() + 20, "held-out terms must become candidates");
         assert!(experiment.without(is_held, |fold| Ok(scores(fold))).unwrap() == ordinary);
     });
 }
@@ -261,15 +261,16 @@ fn a_folds_scores_are_those_of_a_job_without_the_held_out_rows() {
 #[test]
 fn logistic_fits_master_votes_where_there_are_enough() {
     let known = crate::mining::starter_vocabulary();
-    with_study(&sample_posts(), &known, &Parameters::default(), |study| {
+    with_context(&sample_posts(), &known, &Parameters::default(), |context| {
         let vote = |&id: &usize| Decision {
-            term: study.table[id].term.clone(),
-            is_accepted: study.table[id].is_noun_phrase(),
+            term: context.table[id].term.clone(),
+            is_accepted: context.table[id].is_noun_phrase(),
         };
-        let votes: Vec<Decision> = study.candidates.iter().map(vote).collect();
+        let votes: Vec<Decision> = context.candidates.iter().map(vote).collect();
         let fit = |decisions| {
-            let study = Study::new(study.corpus, study.table, Knowledge { decisions, ..study.knowledge });
-            json!(Method::Logistic.rank(&study).unwrap().regression)
+            let context =
+                RankingContext::new(context.corpus, context.table, Knowledge { decisions, ..context.knowledge });
+            json!(Method::Logistic.rank(&context).unwrap().regression)
         };
         assert_eq!(fit(&votes[..20])["fitted_on"], "seeds");
         let fitted = fit(&votes);

@@ -1,11 +1,11 @@
 //! The UMLS and other reference vocabularies.
 
-use layterm::input::{Entry, Record};
-use layterm::suggestions::References;
+use layterm::discovery::suggestions::References;
+use layterm::vocabulary::{Entry, Record};
 use serde_json::{Value, json};
 
 use crate::app::{Client, TestApp, column, extended, text};
-use crate::mining::{counting_all, posts, vocabulary, with_study};
+use crate::mining::{counting_all, posts, vocabulary, with_context};
 use crate::uploads::{MULTIPART, multipart};
 
 fn atom(cui: &str, source: &str, term: &str, restriction: u8) -> String {
@@ -75,8 +75,8 @@ fn references_add_concepts_types_and_features_and_restricted_strings_stop_at_cur
 #[test]
 fn of_a_large_reference_the_rows_nearest_to_the_corpus_are_kept() {
     let none = vocabulary(&[]);
-    with_study(&posts(&["my brain fog is bad"]), &none, &counting_all(), |study| {
-        let mut references = References::keeping(2, study.table);
+    with_context(&posts(&["my brain fog is bad"]), &none, &counting_all(), |context| {
+        let mut references = References::keeping(2, context.table);
         for term in ["fracture of femur", "zygote", "chronic brain fog", "Fog, brain", "fog, brain", "renal cyst"] {
             references.add(Record::Entry(Entry { cui: "C9000001".into(), term: term.into(), ..Entry::default() }));
         }

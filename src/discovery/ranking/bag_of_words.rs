@@ -1,0 +1,62 @@
+//! He et al.'s bag-of-words baseline: simiTerm's clustering, on principal components of the terms that share a sentence.
+
+use ndarray::Array2;
+use rayon::prelude::*;
+
+use super::simiterm::{Clustering, Space, by_nearness};
+use super::{Ranker, RankingContext, Scores};
+use crate::discovery::mining::{Corpus, PhraseId, PhraseTable, companions};
+use crate::ml::algebra::{Pca, fill_rows, row};
+
+/// The paper takes every term above a frequency of 100. We take the commonest terms, so that the PCA stays small and
+/// a small corpus has any.
+const COLUMNS: usize = 500;
+const VARIANCE_KEPT: f32 = 0.95;
+const ROWS_FITTED: usize = 20_000;
+const ROWS_A_PART: usize = 2048;
+
+pub struct BagOfWords;
+
+impl Space for Array2<f32> {
+    fn dimensions(&self) -> usize {
+        self.ncols()
+    }
+
+    fn fill(&self, id: PhraseId, vector: &mut [f32]) {
+        vector.copy_from_slice(row(self, id));
+    }
+}
+
+fn components(corpus: &Corpus, table: &PhraseTable) -> anyhow::Result<Array2<f32>> {
+    let mut commonest: Vec<PhraseId> = table.ids().collect();
+    commonest.sort_by_key(|&id| std::cmp::Reverse(table[id].frequency()));
+    let columns = &commonest[..commonest.len().min(COLUMNS)];
+    let counts = companions(corpus, table, columns)?;
+    let bags = |ids: &[PhraseId]| {
+        fill_rows(ids.len(), columns.len(), |at, bag| {
+            let uses = table[ids[at]].frequency() as f32;
+            counts[ids[at]].iter().for_each(|&(column, count)| bag[usize::from(column)] = count as f32 / uses);
+        })
+    };
+    let pca = Pca::fit(bags(&commonest[..commonest.len().min(ROWS_FITTED)]).view())?;
+    let explained = pca.variances.iter().scan(0.0, |sum, variance| {
+        Some({
+            *sum += variance;
+            *sum - variance
+        })
+    });
+    let wanted = pca.variances.sum() * VARIANCE_KEPT;
+    let kept = explained.take_while(|&before| before < wanted).count().max(1);
+    let all: Vec<PhraseId> = table.ids().collect();
+    let parts: Vec<_> = all.par_chunks(ROWS_A_PART).map(|ids| pca.project(bags(ids).view(), kept)).collect();
+    Ok(fill_rows(all.len(), kept, |id, vector| {
+        vector.iter_mut().zip(parts[id / ROWS_A_PART].row(id % ROWS_A_PART)).for_each(|(to, from)| *to = *from)
+    }))
+}
+
+impl Ranker for BagOfWords {
+    fn score(&self, context: &RankingContext) -> anyhow::Result<Scores> {
+        let space = crate::discovery::once::once(&context.table.bags, || components(context.corpus, context.table))?;
+        Ok(by_nearness(context, &Clustering::fit(context, space, context.corpus.parameters.clusters)?).into())
+    }
+}

@@ -1,0 +1,70 @@
+//! What is known before the corpus is read.
+
+use std::sync::Arc;
+
+use super::default::prior::Prior;
+use crate::discovery::mining::SEMANTIC_CONTEXT;
+use crate::ml::encoder::Encoder;
+use crate::vocabulary::{SemanticType, Vocabulary};
+
+/// A master vote.
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize, utoipa::ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(as = TermLabel)]
+pub struct Decision {
+    pub term: String,
+    #[serde(rename = "accepted")]
+    pub is_accepted: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Knowledge<'a> {
+    /// The vocabulary to extend.
+    pub vocabulary: &'a Vocabulary,
+    /// All reference vocabularies, as one. It may be empty.
+    pub references: &'a Vocabulary,
+    /// Oldest first.
+    pub decisions: &'a [Decision],
+    /// How many accepted and how many rejected terms `logistic` needs in order to fit to them.
+    pub min_votes: usize,
+    pub encoder: Option<&'a Arc<Encoder>>,
+    /// One to use in place of the shipped prior.
+    pub own_prior: Option<&'a Prior>,
+}
+
+impl<'a> Knowledge<'a> {
+    pub fn new(vocabulary: &'a Vocabulary, references: &'a Vocabulary) -> Self {
+        Knowledge { vocabulary, references, decisions: &[], min_votes: 50, encoder: None, own_prior: None }
+    }
+
+    pub fn prior(self) -> &'a Prior {
+        self.own_prior.unwrap_or_else(|| Prior::shipped())
+    }
+
+    /// Whether each decided term key was accepted.
+    pub fn votes(self) -> foldhash::HashMap<String, bool> {
+        self.decisions.iter().map(|vote| (crate::text::term_key(&vote.term), vote.is_accepted)).collect()
+    }
+
+    pub fn both(self) -> [&'a Vocabulary; 2] {
+        [self.vocabulary, self.references]
+    }
+
+    pub fn has_references(self) -> bool {
+        !self.references.terms().is_empty()
+    }
+
+    pub fn semantic_types(self, cui: &str) -> impl Iterator<Item = &'a SemanticType> {
+        self.both().into_iter().flat_map(move |source| source.semantic_types(cui))
+    }
+
+    /// The semantic types of all the concepts that a term key names, as bits in the order of [`SEMANTIC_CONTEXT`].
+    pub(super) fn semantic_context(self, key: &str) -> u16 {
+        let cuis = self
+            .both()
+            .into_iter()
+            .flat_map(|source| source.with_key(key).filter_map(move |term| Some(&*source.concept(term.concept?).cui)));
+        let bit = |semantic_type: &SemanticType| SEMANTIC_CONTEXT.iter().position(|&tui| tui == semantic_type.tui);
+        cuis.flat_map(|cui| self.semantic_types(cui)).filter_map(bit).fold(0, |bits, bit| bits | 1 << bit)
+    }
+}

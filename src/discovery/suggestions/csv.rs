@@ -1,0 +1,48 @@
+//! Suggestions as a spreadsheet.
+
+use super::{Interpretation, Suggestion};
+use crate::formats::write::spreadsheet;
+
+pub fn write(suggestions: impl Iterator<Item = Suggestion>, with_header: bool) -> Vec<u8> {
+    const HEADER: [&str; 15] = [
+        "rank",
+        "term",
+        "score",
+        "frequency",
+        "documents",
+        "variants",
+        "kind",
+        "long_form",
+        "status",
+        "cluster",
+        "cui",
+        "name",
+        "consumer_name",
+        "mapping_score",
+        "confident",
+    ];
+    let row = |Suggestion { rank, score, description, status, cluster, .. }| {
+        let Interpretation { kind, long_form, mapped } = description.interpretation;
+        let best = mapped.mappings.into_iter().next();
+        let [cui, name, consumer_name, mapping_score] =
+            best.map(|best| [best.cui, best.name, best.consumer_name, best.score.to_string()]).unwrap_or_default();
+        [
+            rank.to_string(),
+            description.term,
+            score.to_string(),
+            description.frequency.to_string(),
+            description.documents.to_string(),
+            description.variants.join("|"),
+            <&str>::from(kind).to_owned(),
+            long_form.unwrap_or_default(),
+            <&str>::from(status).to_owned(),
+            cluster.id.to_string(),
+            cui,
+            name,
+            consumer_name,
+            mapping_score,
+            mapped.confident.to_string(),
+        ]
+    };
+    spreadsheet::rows(with_header.then(|| HEADER.map(str::to_owned)).into_iter().chain(suggestions.map(row)))
+}

@@ -1,0 +1,4 @@
+//! Files: reading corpora and vocabularies as people save them, and writing exports.
+
+pub mod read;
+pub mod write;

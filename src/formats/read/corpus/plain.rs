@@ -1,0 +1,62 @@
+//! Plain text as documents: one a line, or one a paragraph if its lines were wrapped.
+
+use super::CorpusReader;
+use super::fields::Draft;
+use crate::formats::read::error::Result;
+use crate::formats::read::report::Skips;
+use crate::formats::read::table::{LONE_HEADER, heads_text};
+use crate::formats::read::text::Text;
+
+/// The widths at which editors and mail programs wrap.
+const WRAP_WIDTHS: std::ops::RangeInclusive<usize> = 40..=132;
+
+pub(super) fn read(text: Text, corpus: &mut CorpusReader, skips: &mut Skips) -> Result<()> {
+    let wrapped = is_hard_wrapped(&text.head);
+    corpus.check_lone_column(text.head_lines().next())?;
+    let mut header = !wrapped && heads_text(text.head_lines());
+    let mut paragraph = String::new();
+    let mut start = 0;
+    text.for_each_line(skips, |line, number, skips| {
+        let blank = line.trim().is_empty();
+        if !blank && std::mem::take(&mut header) {
+            skips.row(LONE_HEADER, number);
+        } else if !blank {
+            if paragraph.is_empty() {
+                start = number;
+            } else {
+                paragraph.push(' ');
+            }
+            paragraph.push_str(if wrapped { line.trim() } else { line });
+            corpus.limits.check_document(paragraph.len(), start)?;
+        }
+        if blank || !wrapped { finish(&mut paragraph, start, corpus, skips) } else { Ok(()) }
+    })?;
+    finish(&mut paragraph, start, corpus, skips)
+}
+
+fn finish(paragraph: &mut String, line: u64, corpus: &mut CorpusReader, skips: &mut Skips) -> Result<()> {
+    if !paragraph.is_empty() {
+        corpus.emit(Draft::of_text(paragraph, line), skips)?;
+        paragraph.clear();
+    }
+    Ok(())
+}
+
+/// Wrapped lines break in mid-sentence, just where the next word would not have fitted.
+fn is_hard_wrapped(head: &str) -> bool {
+    let lines: Vec<_> = head.trim().lines().map(str::trim_end).collect();
+    let breaks: Vec<_> = lines.windows(2).filter(|pair| !pair[0].is_empty() && !pair[1].is_empty()).collect();
+    let mut widths: Vec<_> = breaks.iter().map(|pair| pair[0].chars().count()).collect();
+    widths.sort_unstable();
+    // Not the very widest, which may be a URL that could not be broken.
+    let Some(&width) = widths.get(widths.len() * 9 / 10) else { return false };
+    let forced = breaks.iter().filter(|pair| {
+        let next_word = pair[1].split_whitespace().next().unwrap_or_default();
+        pair[0].chars().count() + 1 + next_word.chars().count() > width * 9 / 10
+    });
+    let mid_sentence = breaks.iter().filter(|pair| !pair[0].ends_with(['.', '?', '!']));
+    lines.contains(&"")
+        && WRAP_WIDTHS.contains(&width)
+        && forced.count() * 5 >= breaks.len() * 4
+        && mid_sentence.count() * 2 > breaks.len()
+}

@@ -1,0 +1,152 @@
+//! The UMLS Metathesaurus in its Rich Release Format.
+
+use std::collections::BTreeSet;
+
+use super::{Entry, Output, Record};
+use crate::formats::read::error::{InputError, Result, list};
+use crate::formats::read::format::{mrconso_row, mrsty_row};
+use crate::formats::read::report::Skips;
+use crate::formats::read::text::Text;
+
+/// Far more than any real concept has, or the UMLS has sources. They keep memory flat for a file that is not real.
+const MAX_CONCEPT_BYTES: usize = 16 << 20;
+const MAX_SOURCES: usize = 1000;
+
+pub(super) struct SourceFilter<'a> {
+    wanted: &'a [String],
+    seen: BTreeSet<String>,
+    matched: bool,
+}
+
+impl<'a> SourceFilter<'a> {
+    pub fn new(wanted: &'a [String]) -> Self {
+        Self { wanted, seen: BTreeSet::new(), matched: false }
+    }
+
+    fn keeps(&mut self, source: &str) -> bool {
+        let keeps = self.wanted.is_empty() || self.wanted.iter().any(|name| name.trim().eq_ignore_ascii_case(source));
+        self.matched |= keeps;
+        if !self.matched && self.seen.len() < MAX_SOURCES {
+            self.seen.insert(source.chars().take(40).collect());
+        }
+        keeps
+    }
+
+    pub fn saw_rows(&self) -> bool {
+        self.matched || !self.seen.is_empty()
+    }
+
+    pub fn check(&self) -> Result<()> {
+        if self.matched || self.seen.is_empty() {
+            return Ok(());
+        }
+        let (wanted, seen) = (list(self.wanted), list(&self.seen));
+        Err(InputError::Unreadable(format!("no row is from {wanted}; choose among the file's sources: {seen}")))
+    }
+}
+
+/// One row of MRCONSO.RRF.
+struct Atom {
+    line: u64,
+    term: String,
+    source: String,
+    restriction: u8,
+    /// The highest is the best professional name.
+    rank: (bool, bool, bool, bool, bool),
+    is_consumer_name: bool,
+}
+
+#[derive(Default)]
+struct ConceptAtoms {
+    cui: String,
+    atoms: Vec<Atom>,
+    bytes: usize,
+}
+
+pub(super) fn read_concepts(
+    text: Text,
+    sources: &mut SourceFilter,
+    output: &mut Output,
+    skips: &mut Skips,
+) -> Result<()> {
+    let mut concept = ConceptAtoms::default();
+    text.for_each_record(skips, "not an MRCONSO row of 18 columns", |row, line, skips| {
+        let [cui, language, status, _, form, _, preferred, _, _, _, _, source, kind, _, term, level, suppress, _] =
+            mrconso_row(row)?;
+        let restriction = level.parse().ok()?;
+        let unwanted = [
+            (!sources.keeps(source), "from a source that was not asked for"),
+            (language != "ENG", "not English"),
+            (!matches!(suppress, "N" | ""), "suppressed"),
+            (term.trim().is_empty(), super::NO_TERM),
+        ];
+        if let Some((_, reason)) = unwanted.into_iter().find(|(applies, _)| *applies) {
+            skips.row(reason, line);
+            return Some(Ok(()));
+        }
+        let mut flushed = Ok(());
+        if cui != concept.cui || concept.bytes > MAX_CONCEPT_BYTES {
+            flushed = concept.flush(output, skips);
+            cui.clone_into(&mut concept.cui);
+        }
+        let (status, form, preferred) = (status == "P", form == "PF", preferred == "Y");
+        let rank = (status && form && preferred, source != "CHV", status, form, preferred);
+        let is_consumer_name = source == "CHV" && kind == "PT";
+        concept.bytes += row.len();
+        concept.atoms.push(Atom {
+            line,
+            term: term.into(),
+            source: source.into(),
+            restriction,
+            rank,
+            is_consumer_name,
+        });
+        Some(flushed)
+    })?;
+    concept.flush(output, skips)
+}
+
+impl ConceptAtoms {
+    fn flush(&mut self, output: &mut Output, skips: &mut Skips) -> Result<()> {
+        let mut names: Vec<(u8, (&str, &str))> = Vec::new();
+        for atom in &self.atoms {
+            let known = names.iter().find(|(level, _)| *level == atom.restriction).map(|(_, names)| *names);
+            let (name, consumer_name) = known.unwrap_or_else(|| self.names_for(atom));
+            if known.is_none() {
+                names.push((atom.restriction, (name, consumer_name)));
+            }
+            let entry = Entry {
+                cui: self.cui.clone(),
+                term: atom.term.clone(),
+                name: name.to_owned(),
+                consumer_name: consumer_name.to_owned(),
+                consumer_preferred: atom.term == consumer_name,
+                professional_preferred: atom.term == name,
+                source: atom.source.clone(),
+                restriction: atom.restriction,
+                ..Entry::default()
+            };
+            output.entry(entry, atom.line, skips)?;
+        }
+        self.atoms.clear();
+        self.bytes = 0;
+        Ok(())
+    }
+
+    /// The professional and the consumer name. The levels above 0 are different licences, not steps of one scale, so a
+    /// name comes only from level 0 or from the row's own.
+    fn names_for<'a>(&'a self, atom: &'a Atom) -> (&'a str, &'a str) {
+        let allowed = self.atoms.iter().filter(|other| other.restriction == 0 || other.restriction == atom.restriction);
+        let professional =
+            allowed.clone().rev().max_by_key(|other| (other.rank, other.is_consumer_name)).unwrap_or(atom);
+        let consumer = allowed.clone().find(|other| other.is_consumer_name).unwrap_or(professional);
+        (&professional.term, &consumer.term)
+    }
+}
+
+pub(super) fn read_semantic_types(text: Text, output: &mut Output, skips: &mut Skips) -> Result<()> {
+    text.for_each_record(skips, "not an MRSTY row of 6 columns", |row, _, _| {
+        let [cui, tui, _, name, ..] = mrsty_row(row)?;
+        Some(output.record(Record::SemanticType { cui: cui.to_owned(), tui: tui.to_owned(), name: name.to_owned() }))
+    })
+}

@@ -1,0 +1,190 @@
+//! A plain table of terms with optional concepts, or a bare list of terms.
+
+use foldhash::HashMap;
+
+use super::{Entry, Output, VocabularyReader, first_filled};
+use crate::formats::read::corpus::is_text_column;
+use crate::formats::read::error::{InputError, Result, list};
+use crate::formats::read::format::is_cui;
+use crate::formats::read::formula::as_given;
+use crate::formats::read::report::Skips;
+use crate::formats::read::table::{
+    LONE_HEADER, Layout, Row, TableReader, heads_table, heads_text, name_words, read_delimited,
+};
+use crate::formats::read::text::Text;
+use crate::formats::read::unpack::Consumer;
+
+/// The best first.
+const TERM: &[&str] = &["term", "terms", "lay term", "consumer term", "phrase", "synonym", "str", "string"];
+const CUI: &[&str] = &["cui", "umls cui", "concept id", "concept", "code"];
+const NAME: &[&str] = &["name", "concept name", "preferred name", "umls preferred name", "professional name"];
+const CONSUMER_NAME: &[&str] = &["consumer name", "chv preferred name", "lay name"];
+const EXPLANATION: &[&str] = &["explanation", "definition"];
+
+/// Terms average two or three words, and posts dozens.
+const MAX_AVERAGE_WORDS: usize = 6;
+/// Keeps memory bounded. Past it, a row without a name is named by its own term.
+const MAX_NAMES_KEPT: usize = 500_000;
+
+pub(super) fn read(text: Text, name: &str, output: &mut Output, skips: &mut Skips) -> Result<()> {
+    let mut table = TermTable::new(output);
+    let Some(text) = read_delimited(text, name, &mut table, skips)? else { return Ok(()) };
+    refuse_prose(text.head_lines())?;
+    table.has_lone_header = heads_text(text.head_lines());
+    text.for_each_record(skips, "several columns in a list of terms", |term, line, skips| {
+        (!term.trim().contains('\t')).then(|| table.row(&Row { line, cells: vec![term.to_owned()] }, skips))
+    })
+}
+
+#[derive(Default)]
+struct Columns {
+    term: usize,
+    cui: Option<usize>,
+    name: Option<usize>,
+    consumer_name: Option<usize>,
+    explanation: Option<usize>,
+    relation: Option<usize>,
+    disparaged: Option<usize>,
+    familiarity: Option<usize>,
+    /// Only in one of our own exports, as other tables mean other things by it.
+    source: Option<usize>,
+    preferred: Option<[usize; 2]>,
+}
+
+pub(super) struct TermTable<'a, 'b> {
+    output: &'a mut Output<'b>,
+    columns: Columns,
+    /// Whether the next row is the header of a single column.
+    has_lone_header: bool,
+    /// A concept's first row names it for later rows that do not.
+    first_names: HashMap<String, (String, String)>,
+}
+
+impl<'a, 'b> TermTable<'a, 'b> {
+    pub fn new(output: &'a mut Output<'b>) -> Self {
+        Self { output, columns: Columns::default(), has_lone_header: false, first_names: HashMap::default() }
+    }
+}
+
+impl TableReader for TermTable<'_, '_> {
+    fn is_key_column(&self, name: &str) -> bool {
+        TERM.contains(&name_words(name).as_str())
+    }
+
+    fn begin(&mut self, layout: &Layout, sample: &[Row]) -> Result<()> {
+        self.has_lone_header = false;
+        self.columns = match layout {
+            Layout::Known(header) => named_columns(header),
+            Layout::List => {
+                let cells = sample.iter().map(|row| row.cell(0));
+                refuse_prose(cells.clone())?;
+                self.has_lone_header = heads_table(cells, "give it the header `term`")?;
+                Columns::default()
+            }
+            Layout::Unknown { width, names: None } => {
+                return Err(wrong_kind(&format!("a table of {width} columns without a `term` column")));
+            }
+            Layout::Unknown { names: Some(names), .. } => {
+                let is_corpus = names.iter().any(|name| is_text_column(name));
+                let kind = if is_corpus { "a corpus" } else { "a table without a `term` column" };
+                let columns = list(names);
+                return Err(wrong_kind(&format!("{kind} (its columns are {columns})")));
+            }
+            Layout::Headless { width: 15 } => {
+                return Err(wrong_kind(
+                    "a CHV file that a spreadsheet has changed: save it as CSV, with the 15 columns in their order",
+                ));
+            }
+            Layout::Headless { width } => {
+                let cui =
+                    (0..2).find(|&column| *width == 2 && sample.iter().any(|row| is_cui(row.cell(column).trim())));
+                let cui = cui.ok_or_else(|| wrong_kind(&format!("a table of {width} columns without a header")))?;
+                Columns { term: 1 - cui, cui: Some(cui), ..Columns::default() }
+            }
+        };
+        Ok(())
+    }
+
+    fn row(&mut self, row: &Row, skips: &mut Skips) -> Result<()> {
+        if std::mem::take(&mut self.has_lone_header) {
+            skips.row(LONE_HEADER, row.line);
+            return Ok(());
+        }
+        let is_export = self.columns.source.is_some();
+        let cell = |column: Option<usize>| {
+            let cell = column.map_or("", |column| row.cell(column).trim());
+            if is_export { as_given(cell) } else { cell }
+        };
+        let is_true = |column| ["true", "yes", "1"].iter().any(|yes| cell(column).eq_ignore_ascii_case(yes));
+        let (term, cui) = (cell(Some(self.columns.term)), cell(self.columns.cui));
+        let (name, consumer_name) = (cell(self.columns.name), cell(self.columns.consumer_name));
+        let (first_name, first_consumer_name) = match self.first_names.get(cui) {
+            Some((name, consumer_name)) => (name.as_str(), consumer_name.as_str()),
+            None => ("", ""),
+        };
+        let name = first_filled(&[name, first_name, term]);
+        let consumer_name = first_filled(&[consumer_name, first_consumer_name, name]);
+        let [consumer_preferred, professional_preferred] = match self.columns.preferred {
+            Some(columns) => columns.map(|column| is_true(Some(column))),
+            None => [consumer_name, name].map(|name| term.eq_ignore_ascii_case(name)),
+        };
+        let entry = Entry {
+            cui: cui.to_owned(),
+            term: term.to_owned(),
+            name: name.to_owned(),
+            consumer_name: consumer_name.to_owned(),
+            explanation: cell(self.columns.explanation).to_owned(),
+            consumer_preferred,
+            professional_preferred,
+            disparaged: is_true(self.columns.disparaged),
+            familiarity: cell(self.columns.familiarity)
+                .replace(',', ".")
+                .parse()
+                .ok()
+                .filter(|score| (0.0..=1.0).contains(score)),
+            relation: cell(self.columns.relation).to_lowercase().parse().unwrap_or_default(),
+            source: first_filled(&[cell(self.columns.source), "table"]).to_owned(),
+            ..Entry::default()
+        };
+        if first_name.is_empty() && !cui.is_empty() && self.first_names.len() < MAX_NAMES_KEPT {
+            self.first_names
+                .insert(entry.cui.clone(), (entry.name.clone(), cell(self.columns.consumer_name).to_owned()));
+        }
+        self.output.entry(entry, row.line, skips)
+    }
+}
+
+fn named_columns(header: &Row) -> Columns {
+    let names: Vec<_> = header.cells.iter().map(|name| name_words(name)).collect();
+    let find = |usual: &[&str]| usual.iter().find_map(|usual| names.iter().position(|name| name == usual));
+    let (cui, concept) = (find(CUI), find(&["concept"]));
+    Columns {
+        term: find(TERM).unwrap_or_default(),
+        cui,
+        // Beside an identifier, `concept` is a name.
+        name: find(NAME).or(concept.filter(|_| concept != cui)),
+        consumer_name: find(CONSUMER_NAME),
+        explanation: find(EXPLANATION),
+        relation: find(&["relation"]),
+        disparaged: find(&["disparaged"]),
+        familiarity: find(&["familiarity"]),
+        source: find(&["provenance"]).and(find(&["source"])),
+        preferred: find(&["consumer preferred"]).zip(find(&["professional preferred"])).map(Into::into),
+    }
+}
+
+fn refuse_prose<'a>(lines: impl Iterator<Item = &'a str> + Clone) -> Result<()> {
+    let count = lines.clone().count();
+    let words: usize = lines.clone().map(|line| line.split_whitespace().count()).sum();
+    let sentences =
+        lines.clone().filter(|line| line.trim_end().ends_with(['.', '?', '!']) && line.contains(' ')).count();
+    let has_text_header = lines.take(1).any(is_text_column);
+    if words > count * MAX_AVERAGE_WORDS || sentences * 2 > count || has_text_header {
+        return Err(wrong_kind("a corpus of sentences"));
+    }
+    Ok(())
+}
+
+fn wrong_kind(looks_like: &str) -> InputError {
+    InputError::wrong_kind(looks_like, VocabularyReader::ACCEPTED)
+}

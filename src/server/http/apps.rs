@@ -1,0 +1,303 @@
+//! The routes that apps call. They are answered from memory.
+
+use std::sync::Arc;
+
+use axum::extract::State;
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use super::App;
+use super::access::Caller;
+use super::extract::{Json, Path, Query};
+use super::vocabularies::{VersionName, visible};
+use crate::apps::{Annotation, Completion, ConceptView, Definition, Expansion, Index, Selection, Simplified, Unit};
+use crate::server::problem::{Code, Result};
+use crate::server::service::Loaded;
+use crate::server::store::vocabularies::Version;
+
+pub const MAX_QUERY_CHARACTERS: usize = 250;
+/// A text up to this size is read faster than it could be handed to another thread.
+const SHORT_TEXT: usize = 8 << 10;
+
+pub fn routes() -> OpenApiRouter<App> {
+    let reads = OpenApiRouter::new().routes(routes!(lookup)).routes(routes!(complete)).routes(routes!(get_concept));
+    reads.routes(routes!(annotate)).routes(routes!(expand)).routes(routes!(simplify))
+}
+
+/// A version with its index built.
+pub async fn open(app: &App, caller: &Caller, vocabulary: &str) -> Result<(Arc<Version>, Arc<Loaded>)> {
+    let version = visible(app, caller, vocabulary).await?;
+    let loaded = app.indexed(&version).await?;
+    Ok((version, loaded))
+}
+
+/// Answers a GET with an ETag. The answer at one address changes only with the version, the build and the settings.
+pub fn tagged(
+    app: &App,
+    version: &Version,
+    request: &HeaderMap,
+    answer: impl FnOnce() -> Result<Response>,
+) -> Result<Response> {
+    let tag = format!(
+        "\"{}-{}-{}\"",
+        version.id.simple(),
+        env!("CARGO_PKG_VERSION"),
+        u8::from(app.settings.allow_restricted)
+    );
+    let held = request
+        .get_all(header::IF_NONE_MATCH)
+        .iter()
+        .filter_map(|line| line.to_str().ok())
+        .flat_map(|line| line.split(','));
+    let is_held = held.map(|held| held.trim().trim_start_matches("W/")).any(|held| held == tag || held == "*");
+    let response = if is_held { StatusCode::NOT_MODIFIED.into_response() } else { answer()? };
+    Ok(([(header::ETAG, tag)], [(header::CACHE_CONTROL, "private, no-cache")], response).into_response())
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Typed {
+    /// What the person typed.
+    #[param(max_length = 250)]
+    q: String,
+}
+
+impl Typed {
+    fn checked(&self) -> Result<&str> {
+        let too_long = || {
+            Code::TooLarge
+                .because(format!("q may have at most {MAX_QUERY_CHARACTERS} characters; `annotate` reads whole texts"))
+        };
+        Some(self.q.as_str()).filter(|q| q.chars().count() <= MAX_QUERY_CHARACTERS).ok_or_else(too_long)
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+struct Definitions<'a> {
+    vocabulary: VersionName,
+    /// Those of the exact spelling first, and then by CUI.
+    concepts: Vec<Definition<'a>>,
+}
+
+/// Look up every sense of a term.
+///
+/// Case, accents, hyphens, possessives and inflection are ignored.
+#[utoipa::path(
+    get, path = "/v1/vocabularies/{vocabulary}/lookup", tag = "Apps", security(("key" = ["app"])), params(Typed),
+    responses((status = OK, description = "Its senses, which may be none", body = Definitions), (status = NOT_MODIFIED, description = "The ETag holds"))
+)]
+async fn lookup(
+    State(app): State<App>,
+    caller: Caller,
+    Path(vocabulary): Path<String>,
+    Query(typed): Query<Typed>,
+    headers: HeaderMap,
+) -> Result<Response> {
+    let (q, (version, loaded)) = (typed.checked()?, open(&app, &caller, &vocabulary).await?);
+    tagged(&app, &version, &headers, || {
+        Ok(Json(Definitions { vocabulary: (&*version).into(), concepts: loaded.index.lookup(q) }).into_response())
+    })
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Limit {
+    #[param(minimum = 1, maximum = 200, default = 10)]
+    limit: Option<u32>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Completions<'a> {
+    vocabulary: VersionName,
+    items: Vec<Completion<'a>>,
+}
+
+/// Complete what a person has typed.
+///
+/// The exact term comes first, and then terms with words that begin so, by familiarity, one for each concept.
+/// Where there are none, small typos are allowed for.
+#[utoipa::path(
+    get, path = "/v1/vocabularies/{vocabulary}/complete", tag = "Apps", security(("key" = ["app"])), params(Typed, Limit),
+    responses((status = OK, description = "The completions", body = Completions), (status = NOT_MODIFIED, description = "The ETag holds"))
+)]
+async fn complete(
+    State(app): State<App>,
+    caller: Caller,
+    Path(vocabulary): Path<String>,
+    Query(typed): Query<Typed>,
+    Query(Limit { limit }): Query<Limit>,
+    headers: HeaderMap,
+) -> Result<Response> {
+    let (q, limit, (version, loaded)) =
+        (typed.checked()?, super::paging::limit(limit, 10)?, open(&app, &caller, &vocabulary).await?);
+    tagged(&app, &version, &headers, || {
+        Ok(Json(Completions { vocabulary: (&*version).into(), items: loaded.index.complete(q, limit) }).into_response())
+    })
+}
+
+#[derive(Serialize, ToSchema)]
+struct ConceptAnswer<'a> {
+    vocabulary: VersionName,
+    #[serde(flatten)]
+    concept: ConceptView<'a>,
+}
+
+/// Read a concept with its terms.
+#[utoipa::path(
+    get, path = "/v1/vocabularies/{vocabulary}/concepts/{cui}", tag = "Apps", security(("key" = ["app"])),
+    responses((status = OK, description = "The concept", body = ConceptAnswer), (status = NOT_MODIFIED, description = "The ETag holds"))
+)]
+async fn get_concept(
+    State(app): State<App>,
+    caller: Caller,
+    Path((vocabulary, cui)): Path<(String, String)>,
+    headers: HeaderMap,
+) -> Result<Response> {
+    let (version, loaded) = open(&app, &caller, &vocabulary).await?;
+    let concept = loaded
+        .index
+        .concept(&cui)
+        .ok_or_else(|| Code::NotFound.because("this version has no such concept; `lookup` finds a term's"))?;
+    tagged(&app, &version, &headers, || {
+        Ok(Json(ConceptAnswer { vocabulary: (&*version).into(), concept }).into_response())
+    })
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Offsets {
+    /// The unit of `start` and `end`. The body may give it too.
+    #[param(inline)]
+    offsets: Option<Unit>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Text {
+    /// Up to 1 MiB, or 8 KiB to expand. It is not stored.
+    text: String,
+    offsets: Option<Unit>,
+}
+
+/// Does the work on a text, off the request threads if it is long.
+async fn read_text(
+    (app, caller, vocabulary): (&App, &Caller, &str),
+    text: String,
+    answer: impl FnOnce(&Index, &str, VersionName) -> Response + Send + 'static,
+) -> Result<Response> {
+    let most = app.settings.max_text_bytes;
+    if text.len() > most {
+        return Err(Code::TooLarge.because(format!(
+            "the text is longer than {most} bytes; split it, or raise max_text_bytes (LAYTERM_MAX_TEXT_BYTES)"
+        )));
+    }
+    let (is_short, (version, loaded)) = (text.len() <= SHORT_TEXT, open(app, caller, vocabulary).await?);
+    let work = move || answer(&loaded.index, &text, (&*version).into());
+    if is_short { Ok(work()) } else { Ok(tokio::task::spawn_blocking(work).await?) }
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct AnnotateRequest {
+    /// Up to 1 MiB. It is not stored.
+    text: String,
+    offsets: Option<Unit>,
+    /// Also give the terms that lie inside longer ones.
+    #[serde(default)]
+    overlaps: bool,
+    /// Also give everyday words that the vocabulary lists, and acronyms that are not in capitals.
+    #[serde(default)]
+    everything: bool,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Annotations<'a> {
+    vocabulary: VersionName,
+    /// By start, and then the longest first.
+    matches: Vec<Annotation<'a>>,
+}
+
+/// Find the vocabulary's terms in a text.
+#[utoipa::path(
+    post, path = "/v1/vocabularies/{vocabulary}/annotate", tag = "Apps", security(("key" = ["app"])), params(Offsets), request_body = AnnotateRequest,
+    responses((status = OK, description = "The matches", body = Annotations))
+)]
+async fn annotate(
+    State(app): State<App>,
+    caller: Caller,
+    Path(name): Path<String>,
+    Query(query): Query<Offsets>,
+    Json(body): Json<AnnotateRequest>,
+) -> Result<Response> {
+    let (selection, unit) = (
+        Selection { overlaps: body.overlaps, everything: body.everything },
+        body.offsets.or(query.offsets).unwrap_or_default(),
+    );
+    let answer = move |index: &Index, text: &str, vocabulary| {
+        let matches = index.annotate(text, selection, unit);
+        let bytes = 200 * (matches.len() + 1);
+        Json(Annotations { vocabulary, matches }).of_about(bytes)
+    };
+    read_text((&app, &caller, &name), body.text, answer).await
+}
+
+#[derive(Serialize, ToSchema)]
+struct Expansions<'a> {
+    vocabulary: VersionName,
+    terms: Vec<Expansion<'a>>,
+}
+
+/// Give a search query's terms their lay and professional synonyms.
+#[utoipa::path(
+    post, path = "/v1/vocabularies/{vocabulary}/expand", tag = "Apps", security(("key" = ["app"])), params(Offsets), request_body = Text,
+    responses((status = OK, description = "The query's terms", body = Expansions))
+)]
+async fn expand(
+    State(app): State<App>,
+    caller: Caller,
+    Path(name): Path<String>,
+    Query(query): Query<Offsets>,
+    Json(body): Json<Text>,
+) -> Result<Response> {
+    if body.text.len() > SHORT_TEXT {
+        return Err(Code::TooLarge
+            .because(format!("a query may have at most {SHORT_TEXT} bytes; `annotate` reads whole texts")));
+    }
+    let unit = body.offsets.or(query.offsets).unwrap_or_default();
+    let answer = move |index: &Index, text: &str, vocabulary| {
+        Json(Expansions { vocabulary, terms: index.expand(text, unit) }).into_response()
+    };
+    read_text((&app, &caller, &name), body.text, answer).await
+}
+
+#[derive(Serialize, ToSchema)]
+struct SimplifyAnswer<'a> {
+    vocabulary: VersionName,
+    #[serde(flatten)]
+    simplified: Simplified<'a>,
+}
+
+/// Put a text's professional terms into lay words.
+///
+/// A term is replaced only where it has one sense, and the new words are more familiar.
+#[utoipa::path(
+    post, path = "/v1/vocabularies/{vocabulary}/simplify", tag = "Apps", security(("key" = ["app"])), params(Offsets), request_body = Text,
+    responses((status = OK, description = "The new text, and what was replaced", body = SimplifyAnswer))
+)]
+async fn simplify(
+    State(app): State<App>,
+    caller: Caller,
+    Path(name): Path<String>,
+    Query(query): Query<Offsets>,
+    Json(body): Json<Text>,
+) -> Result<Response> {
+    let unit = body.offsets.or(query.offsets).unwrap_or_default();
+    let answer = move |index: &Index, text: &str, vocabulary| {
+        Json(SimplifyAnswer { vocabulary, simplified: index.simplify(text, unit) }).into_response()
+    };
+    read_text((&app, &caller, &name), body.text, answer).await
+}

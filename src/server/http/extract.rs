@@ -1,0 +1,114 @@
+//! Extractors whose failures are problems that name the parameter or field.
+
+use std::time::Duration;
+
+use axum::extract::{FromRequest, FromRequestParts, Request};
+use axum::http::request::Parts;
+use axum::http::{HeaderMap, header};
+use axum::response::{IntoResponse, Response};
+use bytes::Bytes;
+use futures_util::{Stream, StreamExt};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::App;
+use crate::server::problem::{Code, Problem, Result};
+
+pub struct Path<T>(pub T);
+
+impl<T: DeserializeOwned + Send> FromRequestParts<App> for Path<T> {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
+        let path = axum::extract::Path::from_request_parts(parts, app).await;
+        path.map(|path| Path(path.0)).map_err(|error| Code::NotFound.because(error.body_text()))
+    }
+}
+
+pub struct Query<T>(pub T);
+
+impl<T: DeserializeOwned> FromRequestParts<App> for Query<T> {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<Self> {
+        let query = serde_html_form::Deserializer::from_bytes(parts.uri.query().unwrap_or_default().as_bytes());
+        serde_path_to_error::deserialize(query)
+            .map(Query)
+            .map_err(|error| Code::BadRequest.because(format!("bad query: {error}")))
+    }
+}
+
+/// JSON, whatever the `Content-Type` says: curl's `-d` sends a form's.
+pub struct Json<T>(pub T);
+
+impl<T: DeserializeOwned> FromRequest<App> for Json<T> {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, app: &App) -> Result<Self> {
+        // Escapes can make a text six times as long.
+        let most = (8 * app.settings.max_text_bytes as u64).max(8 << 20);
+        let too_large =
+            || Code::TooLarge.because(format!("a JSON body may have at most {most} bytes; send it in parts"));
+        if content_length(request.headers()) > most {
+            return Err(too_large());
+        }
+        let (mut chunks, mut body) = (request.into_body().into_data_stream(), Vec::new());
+        while let Some(chunk) = next_chunk(app, &mut chunks).await? {
+            body.extend_from_slice(&chunk);
+            if body.len() as u64 > most {
+                return Err(too_large());
+            }
+        }
+        let malformed = |error| Code::BadRequest.because(format!("the body is not JSON: {error}"));
+        let mut json = serde_json::Deserializer::from_slice(&body);
+        let value = serde_path_to_error::deserialize(&mut json).map_err(|error| match error.inner().is_data() {
+            true => Code::InvalidRequest.because(error),
+            false => malformed(error.into_inner()),
+        })?;
+        json.end().map_err(malformed)?;
+        Ok(Json(value))
+    }
+}
+
+impl<T: Serialize> IntoResponse for Json<T> {
+    fn into_response(self) -> Response {
+        self.of_about(2048)
+    }
+}
+
+impl<T: Serialize> Json<T> {
+    /// The response, written into room for this many bytes.
+    pub fn of_about(self, bytes: usize) -> Response {
+        // A `Vec` takes many small writes faster than the buffer that axum's `Json` uses.
+        let mut body = Vec::with_capacity(bytes);
+        match serde_json::to_writer(&mut body, &self.0) {
+            Ok(()) => {
+                ([(header::CONTENT_TYPE, header::HeaderValue::from_static("application/json"))], body).into_response()
+            }
+            Err(_) => axum::http::StatusCode::INTERNAL_SERVER_ERROR.into_response(),
+        }
+    }
+}
+
+pub fn content_length(headers: &HeaderMap) -> u64 {
+    headers.get(header::CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse().ok()).unwrap_or(0)
+}
+
+/// Waits for the next part of a body, but not for ever.
+pub async fn unless_stalled<T, E: std::fmt::Display>(app: &App, part: impl Future<Output = Result<T, E>>) -> Result<T> {
+    let seconds = app.settings.stall_seconds;
+    match tokio::time::timeout(Duration::from_secs(seconds), part).await {
+        Ok(part) => part.map_err(|error| {
+            Code::BadRequest.because(format!("the body was cut short or malformed ({error}); send it again"))
+        }),
+        Err(_) => Err(Code::UploadStalled
+            .because(format!("nothing arrived for {seconds} seconds (LAYTERM_STALL_SECONDS); send it again"))),
+    }
+}
+
+pub async fn next_chunk<E: std::fmt::Display>(
+    app: &App,
+    chunks: &mut (impl Stream<Item = Result<Bytes, E>> + Unpin),
+) -> Result<Option<Bytes>> {
+    unless_stalled(app, async { chunks.next().await.transpose() }).await
+}

@@ -1,0 +1,183 @@
+//! Casting votes and decisions, and taking them back.
+
+use axum::extract::State;
+use axum::http::StatusCode;
+use axum::response::Response;
+use foldhash::HashSet;
+use serde::{Deserialize, Serialize};
+use sqlx::PgConnection;
+use utoipa::ToSchema;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+use uuid::Uuid;
+
+use super::App;
+use super::access::Caller;
+use super::extract::{Json, Path};
+use super::idempotency::{IdempotencyKey, Once, begin_once};
+use crate::review::{Imported, Judgement, Verdict};
+use crate::server::problem::{Code, Result};
+use crate::server::store::ballots;
+use crate::server::store::reviews::{self, Review, ReviewFilter};
+use crate::server::store::vocabularies::Version;
+use crate::text::term_key;
+
+const MAX_DECISIONS: usize = 5000;
+
+pub fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new().routes(routes!(cast_vote)).routes(routes!(make_decisions)).routes(routes!(undo))
+}
+
+#[derive(Serialize, ToSchema)]
+struct Voted {
+    /// What `undo` takes.
+    action: Uuid,
+    #[serde(flatten)]
+    review: Review,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Action {
+    /// What `undo` takes.
+    action: Uuid,
+    /// The reviews that it touched, as they now stand.
+    items: Vec<Review>,
+}
+
+/// Judgements that have been checked, each with the imported spelling that it is about.
+struct Checked {
+    version: Version,
+    judgements: Vec<(Judgement, String)>,
+}
+
+async fn check(app: &App, vocabulary: &str, judgements: Vec<Judgement>) -> Result<Checked> {
+    let version = app.store.vocabulary(vocabulary).await?;
+    let (loaded, mut keys, is_bulk) = (app.load(&version).await?, HashSet::default(), judgements.len() > 1);
+    let imported = Imported::new(&loaded.vocabulary, app.store.retired_rows(version.id).await?);
+    let check = |(at, judgement): (usize, Judgement)| {
+        let refuse = |why: &str| {
+            Code::InvalidRequest.because(if is_bulk { format!("items[{at}]: {why}") } else { why.to_owned() })
+        };
+        let mut judgement = judgement.tidied().map_err(refuse)?;
+        let key = term_key(&judgement.term);
+        let entry = imported.entry_of(&mut judgement);
+        if judgement.verdict == Verdict::Accept
+            && judgement.concepts.iter().any(|sense| loaded.vocabulary.is_stop_concept(&sense.cui))
+        {
+            return Err(refuse("that is a stop concept, which apps never get; choose another"));
+        }
+        if keys.insert(key) {
+            Ok((judgement, entry))
+        } else {
+            Err(refuse("an earlier item has the same term; give each once"))
+        }
+    };
+    Ok(Checked { judgements: judgements.into_iter().enumerate().map(check).collect::<Result<_>>()?, version })
+}
+
+async fn describe(
+    transaction: &mut PgConnection,
+    version: &Version,
+    caller: &Caller,
+    (action, ids): (Uuid, Vec<i64>),
+) -> Result<Action> {
+    let filter = ReviewFilter { ids: Some(ids), ..ReviewFilter::default() };
+    Ok(Action { action, items: reviews::list(transaction, version, caller, &filter, 0, i64::MAX).await? })
+}
+
+async fn cast(
+    transaction: &mut PgConnection,
+    caller: &Caller,
+    is_decision: bool,
+    Checked { version, judgements }: Checked,
+) -> Result<Action> {
+    let cuis: Vec<&str> =
+        judgements.iter().flat_map(|(judgement, _)| &judgement.concepts).map(|sense| sense.cui.as_str()).collect();
+    if let Some(cui) = reviews::adopt_concepts(transaction, &version, &cuis, &caller.name).await?.first() {
+        return Err(Code::InvalidRequest.because(format!(
+            "neither this version nor another vocabulary has the concept `{cui}`; choose another, or make a local one with POST /v1/vocabularies/{}/local-concepts",
+            version.name
+        )));
+    }
+    let cast = ballots::cast(transaction, &version.name, &caller.name, is_decision, &judgements).await?;
+    describe(transaction, &version, caller, cast).await
+}
+
+/// Vote on a term.
+///
+/// Any term can be judged, so this also adds one by hand, and retires or remaps one that the vocabulary has.
+/// A second vote replaces its holder's first.
+#[utoipa::path(
+    post, path = "/v1/vocabularies/{vocabulary}/votes", tag = "Review", security(("key" = ["curator"])), params(IdempotencyKey),
+    request_body = Judgement, responses((status = CREATED, description = "The term's review", body = Voted))
+)]
+async fn cast_vote(
+    State(app): State<App>,
+    caller: Caller,
+    Path(vocabulary): Path<String>,
+    once: Once,
+    Json(vote): Json<Judgement>,
+) -> Result<Response> {
+    let checked = check(&app, &vocabulary, vec![vote.clone()]).await?;
+    let mut work = begin_once!(once, &app, StatusCode::CREATED, &vote);
+    let Action { action, mut items } = cast(&mut work.transaction, &caller, false, checked).await?;
+    work.commit(&Voted { action, review: items.remove(0) }).await
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Decisions {
+    #[schema(min_items = 1, max_items = 5000)]
+    items: Vec<Judgement>,
+}
+
+/// Make master votes.
+///
+/// All are stored, or none. They stand whatever curators vote.
+#[utoipa::path(
+    post, path = "/v1/vocabularies/{vocabulary}/decisions", tag = "Review", security(("key" = ["admin"])), params(IdempotencyKey),
+    request_body = Decisions, responses((status = CREATED, description = "The terms' reviews", body = Action))
+)]
+async fn make_decisions(
+    State(app): State<App>,
+    caller: Caller,
+    Path(vocabulary): Path<String>,
+    once: Once,
+    Json(decisions): Json<Decisions>,
+) -> Result<Response> {
+    if !(1..=MAX_DECISIONS).contains(&decisions.items.len()) {
+        return Err(Code::InvalidRequest.because(format!("items must hold 1 to {MAX_DECISIONS} decisions")));
+    }
+    let checked = check(&app, &vocabulary, decisions.items.clone()).await?;
+    let mut work = begin_once!(once, &app, StatusCode::CREATED, &decisions);
+    let action = cast(&mut work.transaction, &caller, true, checked).await?;
+    work.commit(&action).await
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Undo {
+    /// Without it, the caller's latest. An admin may name anyone's.
+    action: Option<Uuid>,
+}
+
+/// Take back a vote, or a batch of decisions.
+///
+/// It stays in the history, and whatever it replaced stands again.
+#[utoipa::path(
+    post, path = "/v1/vocabularies/{vocabulary}/undo", tag = "Review", security(("key" = ["curator"])), params(IdempotencyKey),
+    request_body = Undo, responses((status = OK, description = "What was taken back", body = Action))
+)]
+async fn undo(
+    State(app): State<App>,
+    caller: Caller,
+    Path(vocabulary): Path<String>,
+    once: Once,
+    Json(request): Json<Undo>,
+) -> Result<Response> {
+    let version = app.store.vocabulary(&vocabulary).await?;
+    let mut work = begin_once!(once, &app, StatusCode::OK, &request);
+    let undone = ballots::undo(&mut work.transaction, &version.name, &caller, request.action).await?;
+    let action = describe(&mut work.transaction, &version, &caller, undone).await?;
+    work.commit(&action).await
+}

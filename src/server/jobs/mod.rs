@@ -1,0 +1,114 @@
+//! Runs the long work: submission, progress, cancellation and recovery.
+//!
+//! graphile_worker hands each job to one worker, and to another if that one's heartbeat stops. Everything else lives
+//! in our own table, where only a job's latest attempt can write.
+
+mod attempt;
+mod queue;
+mod spark;
+mod work;
+
+use serde::{Deserialize, Serialize};
+use sqlx::PgConnection;
+
+pub use queue::run_workers;
+pub use spark::mine_remotely;
+
+use crate::discovery::evaluation::Design;
+use crate::discovery::mining::Parameters;
+use crate::discovery::ranking::{Decision, Method};
+use crate::server::problem::{Code, Result};
+use crate::server::service::Service;
+use crate::server::store::jobs::{Job, Plan};
+use crate::server::store::{self, corpora, vocabularies};
+
+const MAX_INPUTS: usize = 100;
+
+#[derive(Debug, Default, Serialize, Deserialize, utoipa::ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct JobRequest {
+    /// The ids of the corpora, which are mined as one.
+    #[schema(min_items = 1, max_items = 100)]
+    pub corpora: Vec<String>,
+    /// The vocabulary to extend: a version's id, or a name for its latest published version.
+    pub vocabulary: String,
+    /// Vocabularies that add concepts and semantic types, such as the UMLS.
+    #[serde(default)]
+    #[schema(max_items = 100)]
+    pub references: Vec<String>,
+    /// `default` if there are none.
+    #[serde(default)]
+    pub methods: Vec<Method>,
+    #[serde(default)]
+    pub parameters: Parameters,
+}
+
+/// What makes a job an evaluation.
+pub struct Evaluation {
+    pub design: Design,
+    /// They stand in for the vocabulary's decisions.
+    pub labels: Option<Vec<Decision>>,
+}
+
+fn without_repeats<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    items.into_iter().fold(Vec::new(), |mut kept, item| {
+        if !kept.contains(&item) {
+            kept.push(item);
+        }
+        kept
+    })
+}
+
+/// Pins what a request names apart from its corpora, and holds the vocabularies until the transaction ends.
+async fn plan(service: &Service, transaction: &mut PgConnection, request: &JobRequest) -> Result<Plan> {
+    request.parameters.validate().map_err(|error| Code::InvalidRequest.because(error))?;
+    let vocabulary = vocabularies::hold(transaction, &request.vocabulary).await?;
+    let mut references = Vec::new();
+    for reference in &request.references {
+        references.push(vocabularies::hold(transaction, reference).await?.id);
+    }
+    Ok(Plan {
+        design: None,
+        corpora: Vec::new(),
+        vocabulary: vocabulary.id,
+        vocabulary_name: vocabulary.name,
+        references: without_repeats(references),
+        methods: if request.methods.is_empty() {
+            vec![Method::Default]
+        } else {
+            without_repeats(request.methods.iter().copied())
+        },
+        parameters: request.parameters.clone(),
+        models: work::models(&service.settings.resources),
+    })
+}
+
+/// Pins what the request names, and queues the job when the transaction commits.
+pub async fn submit(
+    service: &Service,
+    transaction: &mut PgConnection,
+    request: &JobRequest,
+    evaluation: Option<Evaluation>,
+) -> Result<Job> {
+    if !(1..=MAX_INPUTS).contains(&request.corpora.len()) || request.references.len() > MAX_INPUTS {
+        return Err(
+            Code::InvalidRequest.because(format!("name 1 to {MAX_INPUTS} corpora, and at most as many references"))
+        );
+    }
+    let (design, labels) = evaluation.map(|evaluation| (evaluation.design, evaluation.labels)).unzip();
+    let corpora =
+        without_repeats(request.corpora.iter().map(|id| store::parse_id("corpora", id)).collect::<Result<Vec<_>>>()?);
+    let mut plan = Plan { design, corpora, ..plan(service, transaction, request).await? };
+    let mut words = 0;
+    for &id in &plan.corpora {
+        words += corpora::hold(transaction, id).await?.words as u64;
+    }
+    plan.parameters.min_frequency = Some(plan.parameters.min_frequency_for(words));
+    let decisions = match labels.flatten() {
+        Some(labels) => labels,
+        None => store::reviews::decisions(&mut *transaction, &plan.vocabulary_name).await?,
+    };
+    let job = store::jobs::create(transaction, &plan, &decisions, service.settings.max_queued_jobs).await?;
+    queue::enqueue(service, transaction, job.id).await?;
+    Ok(job)
+}

@@ -1,0 +1,191 @@
+//! What a job computes: reads its inputs from the store, mines them off the async threads, and stores the result.
+
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use anyhow::anyhow;
+use sqlx::PgConnection;
+use tokio::runtime::Handle;
+
+use crate::discovery::evaluation::{Experiment, Results};
+use crate::discovery::mining::{Corpus, DocumentSink, PhraseTable};
+use crate::discovery::ranking::default::prior;
+use crate::discovery::ranking::{Decision, Knowledge, Method, RankingContext};
+use crate::discovery::suggestions::{MiningResult, References};
+use crate::mapping;
+use crate::progress::{Cancelled, Progress, Stage};
+use crate::server::service::Service;
+use crate::server::settings::Resources;
+use crate::server::store::jobs::{Job, Plan, Summary};
+use crate::server::store::{self};
+use crate::text;
+
+const ENCODER: &str = "encoder";
+
+/// The encoder by its name, which a worker must fetch, and the other models.
+pub fn models(resources: &Resources) -> BTreeMap<String, String> {
+    own_models(resources).into_iter().chain([(ENCODER.to_owned(), resources.encoder.to_string())]).collect()
+}
+
+/// The models that come with this process, by their hashes.
+pub fn own_models(resources: &Resources) -> BTreeMap<String, String> {
+    let hash = |bytes: &[u8]| format!("{:016x}", xxhash_rust::xxh3::xxh3_64(bytes));
+    let own_prior = resources.prior.as_ref().and_then(|path| std::fs::read(path).ok());
+    let models = [
+        ("lexicon", hash(text::lexicon::SHIPPED)),
+        ("tagger", hash(text::tagger::SHIPPED)),
+        ("prior", hash(own_prior.as_deref().unwrap_or(prior::SHIPPED))),
+        (
+            "mapper",
+            hash(
+                &[mapping::calibration::SHIPPED, mapping::PARAPHRASES.as_bytes(), mapping::ABBREVIATIONS.as_bytes()]
+                    .concat(),
+            ),
+        ),
+    ];
+    models.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
+}
+
+pub enum Outcome {
+    MiningResult(MiningResult),
+    Evaluation(Results),
+}
+
+pub async fn perform(service: &Arc<Service>, job: &Job, progress: &Arc<Progress>) -> anyhow::Result<()> {
+    let decisions = service.store.pinned_decisions(job.id).await?;
+    let outcome = Work::new(service, &job.plan, progress).run(decisions, |work, compute| {
+        let (plan, resources) = (&work.plan, &work.service.settings.resources);
+        compute(&Corpus::analyse(
+            |sink| work.read_documents(sink),
+            &plan.parameters,
+            resources.memory_budget(),
+            &work.progress,
+        )?)
+        .map(|(outcome, _)| outcome)
+    });
+    let outcome = outcome.await?;
+    let mut transaction = service.store.begin().await?;
+    save(&mut transaction, job, outcome, progress).await?;
+    Ok(transaction.commit().await.map_err(crate::server::problem::Problem::from)?)
+}
+
+/// Stores a result and marks its job as done, unless this attempt no longer owns the job.
+pub async fn save(
+    transaction: &mut PgConnection,
+    job: &Job,
+    outcome: Outcome,
+    progress: &Arc<Progress>,
+) -> anyhow::Result<()> {
+    let (summary, features) = match outcome {
+        Outcome::Evaluation(results) => {
+            store::jobs::save_results(transaction, job.id, &results).await.map(|()| (None, Vec::new()))?
+        }
+        Outcome::MiningResult(result) => {
+            let summary = Summary {
+                seeds: result.clusters.iter().map(|cluster| cluster.size as usize).sum(),
+                suggestions: result.terms.len(),
+                logistic: result.regression.clone(),
+            };
+            let features = result.feature_names.clone();
+            store::suggestions::save(transaction, job.attempt.unwrap_or_default(), result, progress.clone()).await?;
+            (Some(summary), features)
+        }
+    };
+    progress.check()?;
+    let is_owner = store::jobs::succeed(transaction, job, summary.as_ref(), &features, progress).await?;
+    if is_owner { Ok(()) } else { Err(Cancelled.into()) }
+}
+
+/// What a job does with an analysed corpus.
+pub type Compute<'a> = &'a dyn Fn(&Corpus) -> anyhow::Result<(Outcome, PhraseTable)>;
+
+/// The blocking part of a job.
+pub struct Work {
+    pub service: Arc<Service>,
+    pub plan: Plan,
+    pub progress: Arc<Progress>,
+    runtime: Handle,
+}
+
+impl Work {
+    pub fn new(service: &Arc<Service>, plan: &Plan, progress: &Arc<Progress>) -> Work {
+        Work { service: service.clone(), plan: plan.clone(), progress: progress.clone(), runtime: Handle::current() }
+    }
+
+    /// Loads what the plan pins, and calls `mine` on the job's own threads. That supplies the corpus.
+    pub async fn run<T: Send + 'static>(
+        self,
+        decisions: Vec<Decision>,
+        mine: impl FnOnce(&Work, Compute) -> anyhow::Result<T> + Send + 'static,
+    ) -> anyhow::Result<T> {
+        let version = self.service.store.vocabulary(&self.plan.vocabulary.to_string()).await?;
+        let cancelled = async {
+            while self.progress.check().is_ok() {
+                tokio::time::sleep(std::time::Duration::from_millis(50)).await;
+            }
+        };
+        let loaded = tokio::select! {
+            loaded = self.service.load(&version) => loaded?,
+            () = cancelled => return Err(Cancelled.into()),
+        };
+        let work = move || {
+            let Work { service, plan, progress, .. } = &self;
+            let (resources, source) = (&service.settings.resources, plan.models[ENCODER].as_str().into());
+            resources.thread_pool()?.install(|| {
+                // An evaluation maps nothing, so it needs no vectors of the vocabulary.
+                let embeddings =
+                    if plan.design.is_none() { service.embeddings(&loaded, &source, progress)? } else { None };
+                let needs_encoder = plan.design.is_none() || plan.methods.iter().any(Method::uses_encoder);
+                let encoder = if needs_encoder { service.encoder(&source, progress)? } else { None };
+                let (vocabulary, prior) = (&*loaded.vocabulary, resources.own_prior()?);
+                let compute = |corpus: &Corpus| {
+                    let table = PhraseTable::mine(corpus, vocabulary)?;
+                    let references = &self.read_references(&table)?.finish(vocabulary);
+                    let knowledge = Knowledge {
+                        decisions: &decisions,
+                        encoder: encoder.as_ref(),
+                        own_prior: prior.as_ref(),
+                        ..Knowledge::new(vocabulary, references)
+                    };
+                    let outcome = match &plan.design {
+                        Some(design) => Outcome::Evaluation(
+                            Experiment { corpus, table: &table, knowledge, methods: &plan.methods, design }.run()?,
+                        ),
+                        None => Outcome::MiningResult(MiningResult::of(
+                            &RankingContext::new(corpus, &table, knowledge),
+                            embeddings.as_deref(),
+                            &plan.methods,
+                        )?),
+                    };
+                    Ok((outcome, table))
+                };
+                mine(&self, &compute).and_then(|mined| Ok(progress.enter(Stage::Storing).map(|()| mined)?))
+            })
+        };
+        tokio::task::spawn_blocking(work)
+            .await
+            .map_err(|_| anyhow!("layterm panicked, which is a bug; the worker's log says where"))?
+    }
+
+    fn read_documents(&self, sink: DocumentSink) -> anyhow::Result<()> {
+        let mut count = 0;
+        self.runtime.block_on(self.service.store.read_documents(&self.plan.corpora, |document, total| {
+            count += 1;
+            if self.progress.advance(count, total).is_ok() { sink(document) } else { ControlFlow::Break(()) }
+        }))?;
+        Ok(self.progress.check()?)
+    }
+
+    fn read_references<'a>(&self, table: &'a PhraseTable) -> anyhow::Result<References<'a>> {
+        let mut references = References::for_table(table);
+        for &id in &self.plan.references {
+            self.runtime.block_on(self.service.store.read_records(id, |record| {
+                references.add(record);
+                if self.progress.check().is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            }))?;
+            self.progress.check()?;
+        }
+        Ok(references)
+    }
+}

@@ -1,0 +1,9 @@
+//! The service: its routes, its jobs and its database. No other module knows axum, sqlx or tokio, apart from the
+//! commands that start it.
+
+pub mod http;
+pub mod jobs;
+pub mod problem;
+pub mod service;
+pub mod settings;
+pub mod store;

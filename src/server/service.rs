@@ -1,0 +1,168 @@
+//! What the HTTP handlers and the workers of one process share.
+
+use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
+use std::time::{Duration, Instant};
+
+use foldhash::HashMap;
+use hashlink::LruCache;
+use tokio::runtime::Handle;
+use tokio::sync::OnceCell;
+use uuid::Uuid;
+
+use crate::apps::Index;
+use crate::mapping::TermEmbeddings;
+use crate::ml::encoder::{Encoder, EncoderSource};
+use crate::progress::{Cancelled, Progress};
+use crate::server::problem::{Code, Result};
+use crate::server::settings::Settings;
+use crate::server::store::Store;
+use crate::server::store::corpora::AuthorHasher;
+use crate::server::store::keys::Role;
+use crate::server::store::vocabularies::Version;
+use crate::vocabulary::{Vocabulary, VocabularyBuilder};
+
+/// A version that is published or deleted through another process shows here within this long.
+const TRUST_NAME_FOR: Duration = Duration::from_secs(1);
+
+/// A vocabulary version in memory, with what has been built from it.
+pub struct Loaded {
+    pub vocabulary: Arc<Vocabulary>,
+    pub index: Index,
+    embeddings: Mutex<Option<Arc<TermEmbeddings>>>,
+}
+
+pub struct Service {
+    pub store: Store,
+    pub settings: Settings,
+    pub authors: AuthorHasher,
+    /// Versions never change, so one that is loaded is never stale.
+    loaded: Mutex<LruCache<Uuid, Arc<OnceCell<Arc<Loaded>>>>>,
+    names: Mutex<HashMap<String, (Arc<Version>, Instant)>>,
+    encoders: Mutex<HashMap<EncoderSource, Option<Arc<Encoder>>>>,
+}
+
+fn lock<T>(cache: &Mutex<T>) -> MutexGuard<'_, T> {
+    cache.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Waits for a lock that may be held for minutes, unless the work is cancelled first.
+fn wait_for<'a, T>(cache: &'a Mutex<T>, progress: &Progress) -> Result<MutexGuard<'a, T>, Cancelled> {
+    loop {
+        match cache.try_lock() {
+            Ok(guard) => return Ok(guard),
+            Err(TryLockError::Poisoned(poisoned)) => return Ok(poisoned.into_inner()),
+            Err(TryLockError::WouldBlock) => progress.check().map(|()| std::thread::sleep(Duration::from_millis(2)))?,
+        }
+    }
+}
+
+impl Service {
+    pub async fn new(store: Store, settings: Settings) -> Result<Arc<Service>> {
+        let authors = match &settings.author_key {
+            Some(key) => AuthorHasher::new(key.expose().as_bytes()),
+            None => AuthorHasher::new(&store.secret("authors").await?),
+        };
+        let loaded = Mutex::new(LruCache::new(settings.loaded_versions.get()));
+        Ok(Arc::new(Service { store, settings, authors, loaded, names: Mutex::default(), encoders: Mutex::default() }))
+    }
+
+    /// Curators need restricted strings to judge a mapping. Others get them only if the operator says so.
+    pub fn shows_restricted_to(&self, role: Role) -> bool {
+        role >= Role::Curator || self.settings.allow_restricted
+    }
+
+    /// Resolves an id or a name, without asking the database on every request.
+    pub async fn version(&self, id_or_name: &str) -> Result<Arc<Version>> {
+        if let Some((version, _)) =
+            lock(&self.names).get(id_or_name).filter(|(_, checked)| checked.elapsed() < TRUST_NAME_FOR)
+        {
+            return Ok(version.clone());
+        }
+        let (checked, version) = (Instant::now(), Arc::new(self.store.vocabulary(id_or_name).await?));
+        let mut names = lock(&self.names);
+        names.retain(|_, (_, checked)| checked.elapsed() < TRUST_NAME_FOR);
+        names.insert(id_or_name.to_owned(), (version.clone(), checked));
+        Ok(version)
+    }
+
+    /// Makes a publication or a deletion take effect at once in this process.
+    pub fn forget_names(&self) {
+        lock(&self.names).clear();
+    }
+
+    /// A version in memory. Callers that ask at once share one load.
+    pub async fn load(&self, version: &Version) -> Result<Arc<Loaded>> {
+        let (id, most) = (version.id, self.settings.max_loaded_terms);
+        if version.terms > most {
+            return Err(Code::InvalidRequest.because(format!(
+                "the vocabulary has more than {most} rows, so it can only be a job's reference; import fewer of its sources, \
+                 or raise max_loaded_terms (LAYTERM_MAX_LOADED_TERMS)"
+            )));
+        }
+        let cell = {
+            let mut loaded = lock(&self.loaded);
+            loaded.get(&id).cloned().unwrap_or_else(|| {
+                let cell = Arc::default();
+                loaded.insert(id, Arc::clone(&cell));
+                cell
+            })
+        };
+        if let Some(loaded) = cell.get() {
+            return Ok(loaded.clone());
+        }
+        let (store, shows_restricted) = (self.store.clone(), self.settings.allow_restricted);
+        let load = move || async move {
+            let build = move || {
+                let mut builder = VocabularyBuilder::default();
+                Handle::current().block_on(store.read_records(id, |record| {
+                    builder.add(record);
+                    ControlFlow::Continue(())
+                }))?;
+                let vocabulary = Arc::new(builder.build());
+                Result::<_>::Ok(Arc::new(Loaded {
+                    index: Index::new(vocabulary.clone(), shows_restricted),
+                    vocabulary,
+                    embeddings: Mutex::default(),
+                }))
+            };
+            tokio::task::spawn_blocking(build).await?
+        };
+        // In a task of its own, the load is not lost with a client that gives up.
+        tokio::spawn(async move { cell.get_or_try_init(load).await.cloned() }).await?
+    }
+
+    /// A version in memory, with the index for apps built.
+    pub async fn indexed(&self, version: &Version) -> Result<Arc<Loaded>> {
+        let loaded = self.load(version).await?;
+        if !loaded.index.is_built() {
+            let loaded = loaded.clone();
+            tokio::task::spawn_blocking(move || loaded.index.build()).await?;
+        }
+        Ok(loaded)
+    }
+
+    /// An encoder, downloaded and loaded on first use. This blocks.
+    pub fn encoder(&self, source: &EncoderSource, progress: &Progress) -> anyhow::Result<Option<Arc<Encoder>>> {
+        let mut encoders = wait_for(&self.encoders, progress)?;
+        if !encoders.contains_key(source) {
+            encoders.insert(source.clone(), self.settings.resources.open_encoder(source, progress)?);
+        }
+        Ok(encoders[source].clone())
+    }
+
+    /// The vectors of a version's names, made on first use. This blocks.
+    pub fn embeddings(
+        &self,
+        loaded: &Loaded,
+        source: &EncoderSource,
+        progress: &Progress,
+    ) -> anyhow::Result<Option<Arc<TermEmbeddings>>> {
+        let Some(encoder) = self.encoder(source, progress)? else { return Ok(None) };
+        let mut embeddings = wait_for(&loaded.embeddings, progress)?;
+        if embeddings.as_ref().is_none_or(|embeddings| embeddings.encoder.fingerprint != encoder.fingerprint) {
+            *embeddings = Some(Arc::new(TermEmbeddings::of(&loaded.vocabulary, encoder, progress)?));
+        }
+        Ok(embeddings.clone())
+    }
+}

@@ -1,0 +1,115 @@
+//! What an operator can set. Each setting is a flag and an environment variable.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Context;
+
+use crate::discovery::ranking::default::prior::Prior;
+use crate::formats::read::Limits;
+use crate::ml::encoder::{DEFAULT_ENCODER, Encoder, EncoderSource, Pooling};
+use crate::progress::Progress;
+use crate::server::store::keys::Secret;
+
+/// The settings of mining, with a server or without.
+#[derive(Clone, Debug, clap::Args)]
+pub struct Resources {
+    /// The memory that one job's tables may take, in MiB. A job that needs more fails, and says so
+    #[arg(long, env = "LAYTERM_MEMORY_BUDGET_MIB", default_value_t = 4096)]
+    pub memory_budget_mib: usize,
+    /// Threads for each job [default: all cores]
+    #[arg(long, env = "LAYTERM_THREADS")]
+    pub threads: Option<NonZeroUsize>,
+    /// The phrase encoder: a Hugging Face model's name, with an optional @revision; a folder; or `none`
+    #[arg(long, env = "LAYTERM_ENCODER", default_value = DEFAULT_ENCODER, value_name = "MODEL")]
+    pub encoder: EncoderSource,
+    /// How the encoder's word pieces become one vector [default: as the model states, else mean]
+    #[arg(long, env = "LAYTERM_POOLING", value_enum)]
+    pub pooling: Option<Pooling>,
+    /// Where encoders and vocabularies' vectors are kept [default: layterm, in the user's cache folder]
+    #[arg(long, env = "LAYTERM_CACHE_DIR", value_name = "DIR")]
+    pub cache_dir: Option<PathBuf>,
+    /// A prior from `layterm train prior`, to use in place of the shipped one
+    #[arg(long, env = "LAYTERM_PRIOR", value_name = "FILE")]
+    pub prior: Option<PathBuf>,
+}
+
+impl Resources {
+    pub fn memory_budget(&self) -> usize {
+        self.memory_budget_mib.saturating_mul(1 << 20)
+    }
+
+    pub fn open_encoder(&self, source: &EncoderSource, progress: &Progress) -> anyhow::Result<Option<Arc<Encoder>>> {
+        if *source == EncoderSource::None {
+            return Ok(None);
+        }
+        let cache = self.cache_dir.clone().or_else(|| Some(dirs::cache_dir()?.join("layterm")));
+        Ok(Encoder::open(source, self.pooling, &cache.context("there is no home folder; set --cache-dir")?, progress)?
+            .map(Arc::new))
+    }
+
+    pub fn own_prior(&self) -> anyhow::Result<Option<Prior>> {
+        let read = |path: &PathBuf| crate::ml::model_file::unpack(&std::fs::read(path)?);
+        self.prior
+            .as_ref()
+            .map(|path| read(path).with_context(|| format!("cannot read the prior {}", path.display())))
+            .transpose()
+    }
+
+    /// Threads for one job. They yield to those that answer requests.
+    pub fn thread_pool(&self) -> anyhow::Result<rayon::ThreadPool> {
+        // Only Linux gives each thread a priority of its own.
+        let yield_to_requests = |_| {
+            if cfg!(target_os = "linux") {
+                rustix::process::nice(10).ok();
+            }
+        };
+        let builder = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, NonZeroUsize::get));
+        Ok(builder.start_handler(yield_to_requests).build()?)
+    }
+}
+
+#[derive(Clone, Debug, clap::Args)]
+pub struct Settings {
+    /// Jobs that this process runs at once. With 0, `layterm worker` must run them
+    #[arg(long, env = "LAYTERM_WORKERS", default_value_t = 1)]
+    pub workers: usize,
+    #[command(flatten)]
+    pub resources: Resources,
+    /// Vocabulary versions kept in memory
+    #[arg(long, env = "LAYTERM_LOADED_VERSIONS", default_value = "4")]
+    pub loaded_versions: NonZeroUsize,
+    /// Give strings that a UMLS source's licence restricts to apps, readers and exports too
+    #[arg(long, env = "LAYTERM_ALLOW_RESTRICTED", value_parser = clap::builder::BoolishValueParser::new())]
+    pub allow_restricted: bool,
+    /// Web origins whose scripts may call the API, such as https://app.example; * for all
+    #[arg(long = "cors-origin", env = "LAYTERM_CORS_ORIGINS", value_delimiter = ',', value_name = "ORIGIN")]
+    pub cors_origins: Vec<String>,
+    /// The key under which authors are hashed [default: a random one, kept in the database]
+    #[arg(long, env = "LAYTERM_AUTHOR_KEY", hide_env_values = true)]
+    pub author_key: Option<Secret>,
+    #[command(flatten, next_help_heading = "Limits")]
+    pub limits: Limits,
+    /// Most jobs that may wait
+    #[arg(long, env = "LAYTERM_MAX_QUEUED_JOBS", default_value_t = 1000)]
+    pub max_queued_jobs: u32,
+    /// Most rows of a vocabulary that is extended or served. A reference may have any number
+    #[arg(long, env = "LAYTERM_MAX_LOADED_TERMS", default_value_t = 2_000_000)]
+    pub max_loaded_terms: i64,
+    /// Most bytes of a text to annotate, expand or simplify
+    #[arg(long, env = "LAYTERM_MAX_TEXT_BYTES", default_value_t = 1 << 20)]
+    pub max_text_bytes: usize,
+    /// Requests a second for an app key; 0 for no limit
+    #[arg(long, env = "LAYTERM_APP_RATE_LIMIT", default_value_t = 100)]
+    pub app_rate_limit: u32,
+    /// Requests a second for any other key; 0 for no limit
+    #[arg(long, env = "LAYTERM_RATE_LIMIT", default_value_t = 0)]
+    pub rate_limit: u32,
+    /// Most phrases to map at once
+    #[arg(long, env = "LAYTERM_MAX_PHRASES", default_value_t = 1000)]
+    pub max_phrases: usize,
+    /// Seconds that a request's body may pause before it is given up
+    #[arg(long, env = "LAYTERM_STALL_SECONDS", default_value_t = 60)]
+    pub stall_seconds: u64,
+}

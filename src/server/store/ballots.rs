@@ -1,0 +1,157 @@
+//! Casting and undoing votes and decisions. Each write locks its reviews, and then derives their state again.
+
+use foldhash::HashMap;
+use serde_json::json;
+use sqlx::PgConnection;
+use sqlx::types::Json;
+use uuid::Uuid;
+
+use super::Store;
+use super::keys::{Key, Role};
+use crate::review::{self, Ballot, Judgement};
+use crate::server::problem::{Code, Result};
+use crate::text::term_key;
+
+/// Waits out a publication or a change of quorum, and holds them off until the transaction ends.
+async fn hold_quorum(transaction: &mut PgConnection, vocabulary: &str) -> Result<usize> {
+    let query = sqlx::query_scalar::<_, i32>("SELECT quorum FROM vocabulary_names WHERE name = $1 FOR SHARE");
+    Ok(query.bind(vocabulary).fetch_one(transaction).await? as usize)
+}
+
+async fn recount(transaction: &mut PgConnection, reviews: &[i64], quorum: usize) -> Result<()> {
+    let query = "SELECT review_id, least(min(reached), $2), jsonb_agg(ballots ORDER BY id) FROM ballots
+        WHERE review_id = ANY ($1) AND undone_at IS NULL GROUP BY review_id";
+    let rows: Vec<(i64, i32, Json<Vec<Ballot>>)> =
+        sqlx::query_as(query).bind(reviews).bind(quorum as i32).fetch_all(&mut *transaction).await?;
+    let standing: HashMap<_, _> =
+        rows.iter().map(|(id, quorum, ballots)| (id, (*quorum as usize, &ballots[..]))).collect();
+    let count = |id: &i64| {
+        let (quorum, ballots) = standing.get(id).copied().unwrap_or((quorum, &[]));
+        let (status, decision) = review::decide(ballots, quorum);
+        json!({"id": id, "term": review::spelling(ballots), "status": status, "decision": decision})
+    };
+    let update = "WITH changed AS (
+            UPDATE reviews SET term = coalesce(new.term, reviews.term), status = new.status, decision = new.decision,
+                decided_at = CASE WHEN new.decision = reviews.decision THEN reviews.decided_at WHEN new.decision IS NOT NULL THEN now() END
+            FROM jsonb_populate_recordset(NULL::reviews, $1) AS new WHERE reviews.id = new.id AND reviews.id = ANY ($2)
+            RETURNING reviews.id, reviews.decision)
+        UPDATE ballots SET reached = $3 WHERE id IN (
+            SELECT max(ballots.id) FROM changed JOIN ballots ON review_id = changed.id WHERE decision IS NOT NULL AND undone_at IS NULL
+            GROUP BY review_id HAVING NOT bool_or(is_decision OR coalesce(reached <= $3, false)))";
+    let counted = Json(reviews.iter().map(count).collect::<Vec<_>>());
+    sqlx::query(update).bind(counted).bind(reviews).bind(quorum as i32).execute(transaction).await?;
+    Ok(())
+}
+
+/// Records judgements of distinct terms, each with the imported entry that it is about. Returns the action's id, and
+/// the reviews' ids.
+pub async fn cast(
+    transaction: &mut PgConnection,
+    vocabulary: &str,
+    holder: &str,
+    is_decision: bool,
+    judgements: &[(Judgement, String)],
+) -> Result<(Uuid, Vec<i64>)> {
+    let quorum = hold_quorum(transaction, vocabulary).await?;
+    let keys: Vec<String> = judgements.iter().map(|(judgement, _)| term_key(&judgement.term)).collect();
+    let (terms, entries): (Vec<&str>, Vec<&str>) =
+        judgements.iter().map(|(judgement, entry)| (judgement.term.as_str(), entry.as_str())).unzip();
+    // Rows are locked in one order by all, so two requests cannot deadlock.
+    let open = "INSERT INTO reviews (vocabulary, key, term, entry)
+        SELECT $1, * FROM unnest($2::text[], $3::text[], $4::text[]) AS new (key, term, entry) ORDER BY key COLLATE \"C\"
+        ON CONFLICT (vocabulary, key, entry) DO UPDATE SET term = reviews.term RETURNING key, id";
+    let opened = sqlx::query_as(open).bind(vocabulary).bind(&keys).bind(terms).bind(entries);
+    let ids: HashMap<String, i64> = opened.fetch_all(&mut *transaction).await?.into_iter().collect();
+    let (action, reviews) = (Uuid::now_v7(), keys.iter().map(|key| ids[key]).collect::<Vec<_>>());
+    let insert = "INSERT INTO ballots (action, holder, is_decision, review_id, judgement) SELECT $1, $2, $3, * FROM unnest($4::bigint[], $5::jsonb[])";
+    let judgements: Vec<_> = judgements.iter().map(|(judgement, _)| Json(judgement)).collect();
+    sqlx::query(insert)
+        .bind(action)
+        .bind(holder)
+        .bind(is_decision)
+        .bind(&reviews)
+        .bind(judgements)
+        .execute(&mut *transaction)
+        .await?;
+    recount(transaction, &reviews, quorum).await?;
+    Ok((action, reviews))
+}
+
+/// Takes back an action, or the caller's latest. Only an admin can take back another's, or a decision.
+pub async fn undo(
+    transaction: &mut PgConnection,
+    vocabulary: &str,
+    caller: &Key,
+    action: Option<Uuid>,
+) -> Result<(Uuid, Vec<i64>)> {
+    let quorum = hold_quorum(transaction, vocabulary).await?;
+    let find = "SELECT action FROM ballots JOIN reviews ON reviews.id = review_id
+        WHERE vocabulary = $1 AND undone_at IS NULL AND action = coalesce($2, action)
+            AND (holder = $3 OR $4 AND $2 IS NOT NULL) AND ($4 OR NOT is_decision)
+        ORDER BY ballots.id DESC LIMIT 1";
+    let found =
+        sqlx::query_scalar(find).bind(vocabulary).bind(action).bind(&caller.name).bind(caller.role == Role::Admin);
+    let action: Uuid = found
+        .fetch_optional(&mut *transaction)
+        .await?
+        .ok_or_else(|| Code::NotFound.because("there is nothing of yours to undo"))?;
+    let lock = "SELECT id FROM reviews WHERE id IN (SELECT review_id FROM ballots WHERE action = $1) ORDER BY key FOR NO KEY UPDATE";
+    let reviews: Vec<i64> = sqlx::query_scalar(lock).bind(action).fetch_all(&mut *transaction).await?;
+    let mark = "UPDATE ballots SET undone_by = $2, undone_at = now() WHERE action = $1 AND undone_at IS NULL";
+    sqlx::query(mark).bind(action).bind(&caller.name).execute(&mut *transaction).await?;
+    recount(transaction, &reviews, quorum).await?;
+    Ok((action, reviews))
+}
+
+impl Store {
+    pub async fn quorum(&self, vocabulary: &str) -> Result<i32> {
+        Ok(sqlx::query_scalar("SELECT quorum FROM vocabulary_names WHERE name = $1")
+            .bind(vocabulary)
+            .fetch_one(&self.pool)
+            .await?)
+    }
+
+    /// Sets the quorum, and counts the votes again on every term that has no master vote yet.
+    pub async fn set_quorum(&self, vocabulary: &str, quorum: u8) -> Result<()> {
+        let mut transaction = self.begin().await?;
+        let update = sqlx::query("UPDATE vocabulary_names SET quorum = $2 WHERE name = $1");
+        update.bind(vocabulary).bind(i32::from(quorum)).execute(&mut *transaction).await?;
+        let undecided = sqlx::query_scalar("SELECT id FROM reviews WHERE vocabulary = $1 AND decision IS NULL");
+        let reviews: Vec<i64> = undecided.bind(vocabulary).fetch_all(&mut *transaction).await?;
+        recount(&mut transaction, &reviews, quorum.into()).await?;
+        Ok(transaction.commit().await?)
+    }
+
+    /// Derives keys again from the judged spellings, in case this build normalises terms differently from the last.
+    /// Reviews that now have one key become one.
+    pub(super) async fn refresh_review_keys(&self) -> Result<()> {
+        let all: Vec<(i64, String, String, String)> =
+            sqlx::query_as("SELECT id, vocabulary, key, term FROM reviews ORDER BY id").fetch_all(&self.pool).await?;
+        let stale: Vec<_> = all.into_iter().filter(|(_, _, key, term)| *key != term_key(term)).collect();
+        let mut transaction = self.begin().await?;
+        // No key starts with a space, so these cannot collide with the new ones.
+        let ids: Vec<i64> = stale.iter().map(|&(id, ..)| id).collect();
+        sqlx::query("UPDATE reviews SET key = ' ' || id WHERE id = ANY ($1)")
+            .bind(ids)
+            .execute(&mut *transaction)
+            .await?;
+        for (id, vocabulary, _, term) in stale {
+            let merge = "WITH kept AS (SELECT coalesce((SELECT id FROM reviews WHERE vocabulary = $2 AND key = $3
+                        AND entry = (SELECT entry FROM reviews WHERE id = $1)), $1) AS id),
+                    moved AS (UPDATE ballots SET review_id = kept.id FROM kept WHERE review_id = $1),
+                    dropped AS (DELETE FROM reviews USING kept WHERE reviews.id = $1 AND kept.id <> $1)
+                UPDATE reviews SET key = $3 FROM kept WHERE reviews.id = kept.id RETURNING reviews.id";
+            let kept = sqlx::query_scalar(merge)
+                .bind(id)
+                .bind(&vocabulary)
+                .bind(term_key(&term))
+                .fetch_one(&mut *transaction)
+                .await?;
+            if kept != id {
+                let quorum = hold_quorum(&mut transaction, &vocabulary).await?;
+                recount(&mut transaction, &[kept], quorum).await?;
+            }
+        }
+        Ok(transaction.commit().await?)
+    }
+}

@@ -1,0 +1,124 @@
+//! All SQL, and the private Postgres.
+
+pub mod ballots;
+mod copy;
+pub mod corpora;
+pub mod idempotency;
+pub mod jobs;
+pub mod keys;
+mod postgres;
+pub mod publishing;
+pub mod reviews;
+pub mod suggestions;
+pub mod vocabularies;
+
+use std::time::Duration;
+
+use anyhow::Context;
+use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
+use sqlx::{ConnectOptions, PgPool, Postgres};
+use uuid::Uuid;
+
+pub use postgres::PrivatePostgres;
+
+use crate::server::problem::{Code, Problem, Result};
+
+pub type Transaction = sqlx::Transaction<'static, Postgres>;
+
+/// The schema of the job queue's own tables.
+pub const QUEUE_SCHEMA: &str = "graphile_worker";
+
+#[derive(Clone, Debug)]
+pub struct Store {
+    pool: PgPool,
+}
+
+/// A page of a list that is ordered by id, newest first.
+#[derive(Clone, Copy)]
+pub struct Window {
+    pub before: Uuid,
+    pub limit: i64,
+}
+
+impl Store {
+    /// Connects, and brings the schema up to date.
+    pub async fn open(options: PgConnectOptions, connections: u32) -> anyhow::Result<Store> {
+        let options = options.disable_statement_logging().application_name("layterm");
+        let pool = PgPoolOptions::new()
+            .max_connections(connections)
+            .acquire_timeout(Duration::from_secs(5))
+            // Compiling a query costs more than any of ours takes to run. The timeout is for the queue's transactions:
+            // a worker that froze in one would keep all others from taking over its jobs.
+            .after_connect(|connection, _| {
+                Box::pin(async {
+                    sqlx::raw_sql("SET jit = off; SET idle_in_transaction_session_timeout = '10s'")
+                        .execute(connection)
+                        .await
+                        .map(drop)
+                })
+            })
+            .connect_lazy_with(options.clone());
+        // A connection of its own reports why it failed, where the pool would only time out.
+        let mut connection = options.connect().await.context("cannot connect to Postgres; check DATABASE_URL")?;
+        // The queue's migrations take no lock, and several servers may start at once.
+        sqlx::raw_sql("SELECT pg_advisory_lock(hashtext('layterm migrations'))").execute(&mut connection).await?;
+        sqlx::migrate!().run(&mut connection).await.context("cannot migrate the database")?;
+        graphile_worker::WorkerUtils::new(pool.clone(), QUEUE_SCHEMA)
+            .migrate()
+            .await
+            .context("cannot migrate the job queue")?;
+        let store = Store { pool };
+        store.refresh_review_keys().await?;
+        sqlx::Connection::close(connection).await?;
+        Ok(store)
+    }
+
+    pub fn pool(&self) -> &PgPool {
+        &self.pool
+    }
+
+    pub async fn begin(&self) -> Result<Transaction> {
+        Ok(self.pool.begin_with("BEGIN; SET LOCAL idle_in_transaction_session_timeout = 0").await?)
+    }
+
+    pub async fn ping(&self) -> Result<()> {
+        sqlx::query("SELECT 1").execute(&self.pool).await?;
+        Ok(())
+    }
+
+    /// A random secret that is made on first use and shared by all servers.
+    pub async fn secret(&self, name: &str) -> Result<Vec<u8>> {
+        let query = "INSERT INTO secrets VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET name = $1 RETURNING value";
+        Ok(sqlx::query_scalar(query).bind(name).bind(rand::random::<[u8; 32]>()).fetch_one(&self.pool).await?)
+    }
+}
+
+/// Ids are opaque to users, so one that is no UUID is simply not found.
+pub fn parse_id(resource: &str, id: &str) -> Result<Uuid> {
+    id.parse().map_err(|_| not_found(resource))
+}
+
+/// `resource` is the plural in its route.
+pub fn not_found(resource: &str) -> Problem {
+    Code::NotFound.because(format!("there is none with that id among the {resource}; GET /v1/{resource} lists them"))
+}
+
+impl From<sqlx::Error> for Problem {
+    fn from(error: sqlx::Error) -> Self {
+        use sqlx::Error::*;
+        let state = error.as_database_error().and_then(|error| error.code()).unwrap_or_default();
+        match (&error, &*state) {
+            (_, "22021" | "22P05") => Code::InvalidRequest.because("text may not hold a NUL character; remove it"),
+            (_, "53100") => std::io::Error::from(std::io::ErrorKind::StorageFull).into(),
+            // The classes of connection faults, lack of resources and shutdown.
+            (Io(_) | Tls(_) | Protocol(_) | PoolTimedOut | PoolClosed, _) => unavailable(&error),
+            _ if ["08", "53", "57P"].iter().any(|class| state.starts_with(class)) => unavailable(&error),
+            _ => Problem::internal(&error),
+        }
+    }
+}
+
+fn unavailable(cause: &sqlx::Error) -> Problem {
+    tracing::warn!(%cause, "the database is unavailable");
+    Code::DatabaseUnavailable.because("the database cannot be reached; try again shortly")
+}

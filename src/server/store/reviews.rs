@@ -1,0 +1,220 @@
+//! Reading reviews, and the concepts that curators bring in.
+
+use std::collections::BTreeMap;
+
+use chrono::{DateTime, Utc};
+use serde::Serialize;
+use sqlx::types::Json;
+use sqlx::{PgConnection, PgExecutor};
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::Store;
+use super::keys::{Key, Role};
+use super::vocabularies::Version;
+use crate::discovery::ranking::Decision;
+use crate::review::{Judgement, MasterVote, Status};
+use crate::server::problem::Result;
+use crate::vocabulary::LOCAL_SOURCE;
+
+/// A vote or a decision, as it was cast.
+#[derive(Serialize, serde::Deserialize, ToSchema)]
+pub struct HistoryEntry {
+    /// The request that cast it, which `undo` takes.
+    pub action: Uuid,
+    pub holder: String,
+    pub is_decision: bool,
+    pub judgement: Judgement,
+    pub cast_at: DateTime<Utc>,
+    pub undone_by: Option<String>,
+    pub undone_at: Option<DateTime<Utc>>,
+}
+
+#[derive(Serialize, ToSchema, sqlx::FromRow)]
+pub struct Review {
+    #[serde(skip)]
+    pub id: i64,
+    /// The spelling that was judged.
+    pub term: String,
+    #[sqlx(try_from = "String")]
+    pub status: Status,
+    /// Whether an import had the term, so that a decision retires or remaps it.
+    pub was_listed: bool,
+    #[sqlx(json(nullable))]
+    pub decision: Option<MasterVote>,
+    /// How many people's votes stand.
+    pub votes: i64,
+    /// Oldest first. A curator gets only their own entries until their vote stands.
+    #[sqlx(json)]
+    pub history: Vec<HistoryEntry>,
+    /// Accepted concepts that this version lacks. The decision stays, and they are left out until it is changed.
+    pub missing_concepts: Vec<String>,
+}
+
+impl TryFrom<String> for Status {
+    type Error = strum::ParseError;
+
+    fn try_from(name: String) -> Result<Self, Self::Error> {
+        name.parse()
+    }
+}
+
+#[derive(Default)]
+pub struct ReviewFilter {
+    pub ids: Option<Vec<i64>>,
+    pub status: Option<Status>,
+    pub key: Option<String>,
+    pub flagged: Option<bool>,
+}
+
+/// A vocabulary's reviews after an id, as a caller may see them. `version` says which concepts are missing.
+pub async fn list(
+    executor: impl PgExecutor<'_>,
+    version: &Version,
+    caller: &Key,
+    filter: &ReviewFilter,
+    after: i64,
+    limit: i64,
+) -> Result<Vec<Review>> {
+    let query = "SELECT reviews.*, missing_concepts,
+            (SELECT count(DISTINCT holder) FROM ballots WHERE review_id = reviews.id AND undone_at IS NULL AND NOT is_decision) AS votes,
+            (SELECT coalesce(jsonb_agg(ballots ORDER BY id), '[]') FROM ballots WHERE review_id = reviews.id AND ($4 OR holder = $3 OR EXISTS (
+                SELECT FROM ballots own WHERE own.review_id = reviews.id AND own.holder = $3 AND own.undone_at IS NULL))) AS history
+        FROM reviews, LATERAL (SELECT ARRAY(
+            SELECT sense ->> 'cui' FROM jsonb_array_elements(decision -> 'concepts') AS sense WHERE status = 'accepted'
+                AND (SELECT true FROM entries WHERE cui = sense ->> 'cui' AND vocabulary_id = $2 AND provenance IS NULL LIMIT 1) IS NULL
+                AND NOT EXISTS (SELECT FROM own_concepts WHERE vocabulary = $1 AND cui = sense ->> 'cui')) AS missing_concepts) AS flags
+        WHERE vocabulary = $1 AND id > $5 AND ($6::bigint[] IS NULL OR id = ANY ($6)) AND ($7::text IS NULL OR status = $7)
+            AND ($8::text IS NULL OR key = $8) AND ($9::boolean IS NULL OR $9 = (missing_concepts <> '{}'))
+        ORDER BY id LIMIT $10";
+    // Planned anew each time, since the filters that are given decide which index serves.
+    let query = sqlx::query_as(query)
+        .persistent(false)
+        .bind(&version.name)
+        .bind(version.id)
+        .bind(&caller.name)
+        .bind(caller.role == Role::Admin);
+    let query = query
+        .bind(after)
+        .bind(&filter.ids)
+        .bind(filter.status.map(<&str>::from))
+        .bind(&filter.key)
+        .bind(filter.flagged);
+    Ok(query.bind(limit).fetch_all(executor).await?)
+}
+
+/// A vocabulary's master votes, oldest first.
+pub async fn decisions(executor: impl PgExecutor<'_>, vocabulary: &str) -> Result<Vec<Decision>> {
+    // Retiring one sense of a term is no judgement of the term.
+    let query = "SELECT term, status = 'accepted' FROM reviews WHERE vocabulary = $1 AND decision IS NOT NULL
+        AND NOT (was_listed AND status = 'rejected' AND decision -> 'concepts' <> '[]') ORDER BY decided_at, id";
+    let rows: Vec<(String, bool)> = sqlx::query_as(query).bind(vocabulary).fetch_all(executor).await?;
+    Ok(rows.into_iter().map(|(term, is_accepted)| Decision { term, is_accepted }).collect())
+}
+
+/// A concept that the vocabulary's import lacks.
+#[derive(Serialize, ToSchema, sqlx::FromRow)]
+pub struct OwnConcept {
+    pub cui: String,
+    pub name: String,
+    pub consumer_name: String,
+    pub explanation: String,
+    /// `LOCAL`, or the source in a reference vocabulary that it was taken from.
+    pub source: String,
+    pub created_by: String,
+}
+
+/// Adds a local concept. If one has that id already, that one is returned.
+pub async fn create_concept(
+    transaction: &mut PgConnection,
+    vocabulary: &str,
+    concept: &OwnConcept,
+) -> Result<OwnConcept> {
+    let query = "INSERT INTO own_concepts VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (vocabulary, cui) DO UPDATE SET cui = $2 RETURNING *";
+    let query =
+        sqlx::query_as(query).bind(vocabulary).bind(&concept.cui).bind(&concept.name).bind(&concept.consumer_name);
+    Ok(query.bind(&concept.explanation).bind(&concept.source).bind(&concept.created_by).fetch_one(transaction).await?)
+}
+
+/// Makes sure that a vocabulary can name some concepts, by copying those that it lacks from any other vocabulary.
+/// What its own import has dropped stays dropped, and only unrestricted names are copied. Returns the concepts that are nowhere.
+pub async fn adopt_concepts(
+    transaction: &mut PgConnection,
+    version: &Version,
+    cuis: &[&str],
+    holder: &str,
+) -> Result<Vec<String>> {
+    let query = "WITH lacking AS (
+            SELECT DISTINCT wanted FROM unnest($3::text[]) AS wanted
+            WHERE (SELECT true FROM entries WHERE cui = wanted AND cui <> '' AND vocabulary_id = $2 AND provenance IS NULL LIMIT 1) IS NULL
+                AND NOT EXISTS (SELECT FROM own_concepts WHERE vocabulary = $1 AND cui = wanted)
+        ), found AS (
+            SELECT best.* FROM lacking, LATERAL (
+                SELECT * FROM entries WHERE cui = wanted AND cui <> ''
+                    AND (vocabulary_id NOT IN (SELECT id FROM vocabularies WHERE name = $1) OR vocabulary_id = $2)
+                ORDER BY restriction, vocabulary_id DESC, number LIMIT 1) AS best
+        ), copied AS (
+            INSERT INTO own_concepts
+            SELECT $1, cui, CASE WHEN restriction = 0 THEN name ELSE cui END, CASE WHEN restriction = 0 THEN consumer_name ELSE cui END,
+                CASE WHEN restriction = 0 THEN explanation ELSE '' END, source, $4
+            FROM found ORDER BY found.cui ON CONFLICT DO NOTHING)
+        SELECT wanted FROM lacking WHERE wanted NOT IN (SELECT cui FROM found)";
+    Ok(sqlx::query_scalar(query)
+        .bind(&version.name)
+        .bind(version.id)
+        .bind(cuis)
+        .bind(holder)
+        .fetch_all(transaction)
+        .await?)
+}
+
+impl OwnConcept {
+    pub fn local(name: &str, consumer_name: Option<&str>, explanation: &str, holder: &str) -> OwnConcept {
+        OwnConcept {
+            cui: crate::review::local_cui(name),
+            name: name.to_owned(),
+            consumer_name: consumer_name.unwrap_or(name).to_owned(),
+            explanation: explanation.to_owned(),
+            source: LOCAL_SOURCE.to_owned(),
+            created_by: holder.to_owned(),
+        }
+    }
+}
+
+impl Store {
+    pub async fn own_concepts(
+        &self,
+        vocabulary: &str,
+        containing: &str,
+        after: &str,
+        limit: i64,
+    ) -> Result<Vec<OwnConcept>> {
+        let query = "SELECT * FROM own_concepts WHERE vocabulary = $1 AND cui > $3
+            AND strpos(lower(cui || ' ' || name || ' ' || consumer_name), lower($2)) > 0 ORDER BY cui LIMIT $4";
+        Ok(sqlx::query_as(query)
+            .bind(vocabulary)
+            .bind(containing)
+            .bind(after)
+            .bind(limit)
+            .fetch_all(&self.pool)
+            .await?)
+    }
+
+    /// For each term, whether each voter's standing vote accepts it.
+    pub async fn verdicts(&self, vocabulary: &str) -> Result<Vec<BTreeMap<String, bool>>> {
+        // Of one holder's entries in an object, the last stays.
+        let query = "SELECT jsonb_object_agg(holder, judgement ->> 'verdict' = 'accept' ORDER BY ballots.id)
+            FROM ballots JOIN reviews ON reviews.id = review_id
+            WHERE vocabulary = $1 AND undone_at IS NULL AND NOT is_decision GROUP BY review_id ORDER BY review_id";
+        let rows: Vec<Json<_>> = sqlx::query_scalar(query).bind(vocabulary).fetch_all(&self.pool).await?;
+        Ok(rows.into_iter().map(|json| json.0).collect())
+    }
+
+    /// How many terms have each status, and how many master votes are newer than a time.
+    pub async fn review_counts(&self, vocabulary: &str, since: DateTime<Utc>) -> Result<[i64; 5]> {
+        let query = "SELECT ARRAY[count(*) FILTER (WHERE status = 'open'), count(*) FILTER (WHERE status = 'disputed'),
+            count(*) FILTER (WHERE status = 'accepted'), count(*) FILTER (WHERE status = 'rejected'),
+            count(*) FILTER (WHERE decided_at > $2)] FROM reviews WHERE vocabulary = $1";
+        Ok(sqlx::query_scalar(query).bind(vocabulary).bind(since).fetch_one(&self.pool).await?)
+    }
+}

@@ -1,0 +1,280 @@
+//! A finished job's suggestions, rankings and clusters.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use sqlx::types::Json;
+use sqlx::{PgConnection, QueryBuilder};
+
+use super::jobs::Job;
+use super::{Store, copy};
+use crate::discovery::suggestions::Kind;
+use crate::discovery::suggestions::{ClusterOf, ClusterSummary, Description, MiningResult, Seed, Suggestion};
+use crate::progress::Progress;
+use crate::review::Status;
+use crate::server::problem::{Code, Result};
+use crate::text;
+
+/// What a filter compares: the words without case, accents or punctuation.
+fn folded(phrase: &str) -> String {
+    text::words(phrase).collect::<Vec<_>>().join(" ")
+}
+
+/// Copies the findings in. If the job is cancelled meanwhile it stops early, and the caller must roll back.
+pub async fn save(
+    transaction: &mut PgConnection,
+    attempt: i64,
+    result: MiningResult,
+    progress: Arc<Progress>,
+) -> Result<()> {
+    let write = move |rows: &mut copy::Rows| {
+        let methods = result.rankings.len();
+        let mut places = vec![(vec![0; methods], vec![0.0; methods]); result.terms.len()];
+        for (method, (_, order)) in result.rankings.iter().enumerate() {
+            for (&(at, score), rank) in order.iter().zip(1i32..) {
+                let (mined, description) = (&result.terms[at], &result.terms[at].description);
+                (places[at].0[method], places[at].1[method]) = (rank, score);
+                rows.add(
+                    "rankings",
+                    &[
+                        &attempt,
+                        &(method as i16),
+                        &rank,
+                        &(at as i32),
+                        &mined.key,
+                        &folded(&description.term),
+                        &(mined.key.split(' ').count() as i16),
+                        &i64::from(description.frequency),
+                        &<&str>::from(description.interpretation.kind),
+                        &(mined.cluster as i32),
+                        &description.in_references,
+                        &description
+                            .semantic_types
+                            .iter()
+                            .flat_map(|kind| [kind.tui.to_lowercase(), kind.name.to_lowercase()])
+                            .collect::<Vec<_>>(),
+                    ],
+                )?;
+            }
+        }
+        for (at, (mined, (ranks, scores))) in result.terms.iter().zip(&places).enumerate() {
+            if progress.advance(at, places.len()).is_err() {
+                return ControlFlow::Break(());
+            }
+            rows.add(
+                "suggestions",
+                &[
+                    &attempt,
+                    &(at as i32),
+                    &mined.key,
+                    &Json(&mined.description),
+                    &(mined.cluster as i32),
+                    &mined.distance,
+                    ranks,
+                    scores,
+                    &mined.features,
+                    &mined.affixes,
+                    &mined.examples,
+                ],
+            )?;
+        }
+        for seed in &result.seeds {
+            rows.add(
+                "seeds",
+                &[
+                    &attempt,
+                    &(seed.id as i32),
+                    &seed.term,
+                    &i64::from(seed.frequency),
+                    &(seed.cluster as i32),
+                    &seed.position,
+                ],
+            )?;
+        }
+        result.clusters.iter().try_for_each(|cluster| {
+            rows.add(
+                "clusters",
+                &[&attempt, &(cluster.id as i32), &(cluster.size as i32), &cluster.mean_frequency, &cluster.seeds],
+            )
+        })
+    };
+    copy::copy(transaction, move |rows| Ok(write(rows))).await.map(drop)
+}
+
+#[derive(Debug, Default)]
+pub struct Filter {
+    pub text: Option<String>,
+    pub words: Option<u8>,
+    pub min_frequency: Option<u32>,
+    pub kind: Option<Kind>,
+    pub cluster: Option<u32>,
+    pub status: Option<Status>,
+    /// A holder whose own standing votes and decisions are left out.
+    pub unvoted_by: Option<String>,
+    /// The attempt of a job whose suggestions are left out.
+    pub new_since: Option<i64>,
+    pub in_references: Option<bool>,
+    /// A type's identifier or its name.
+    pub semantic_type: Option<String>,
+}
+
+#[derive(sqlx::FromRow)]
+pub struct SuggestionRow {
+    number: i32,
+    pub key: String,
+    description: Json<Description>,
+    cluster: i32,
+    distance: f32,
+    seeds: Vec<String>,
+    #[sqlx(try_from = "String")]
+    status: Status,
+    pub ranks: Vec<i32>,
+    pub scores: Vec<f32>,
+    pub features: Vec<f32>,
+    pub affixes: Vec<String>,
+    pub examples: Vec<i64>,
+}
+
+impl SuggestionRow {
+    /// The suggestion as the job's method at this place ranks it.
+    pub fn ranked_by(self, method: usize) -> Suggestion {
+        Suggestion {
+            id: self.number.to_string(),
+            rank: self.ranks[method] as u32,
+            score: self.scores[method],
+            description: self.description.0,
+            status: self.status,
+            cluster: ClusterOf::new(self.cluster as u32, self.distance, &self.seeds),
+        }
+    }
+}
+
+/// Completes a query that has named `wanted (vocabulary, attempt, suggestion, rank)`. Each row is fetched by its key, whatever the
+/// planner believes of tables that were just filled.
+const DESCRIBE: &str = "
+    SELECT found.*, (SELECT seeds[1:5] FROM clusters WHERE attempt = found.attempt AND number = found.cluster) AS seeds,
+        coalesce((SELECT status FROM reviews WHERE vocabulary = wanted.vocabulary AND key = found.key COLLATE \"C\"
+            ORDER BY decided_at DESC NULLS LAST LIMIT 1), 'open') AS status
+    FROM wanted, LATERAL (SELECT * FROM suggestions WHERE attempt = wanted.attempt AND number = wanted.suggestion LIMIT 1) found
+    ORDER BY wanted.rank";
+
+impl Store {
+    /// The suggestions after a rank, for the job's method at this place.
+    pub async fn suggestions(
+        &self,
+        job: &Job,
+        method: usize,
+        filter: &Filter,
+        after: i32,
+        limit: i64,
+    ) -> Result<Vec<Suggestion>> {
+        let vocabulary = &job.plan.vocabulary_name;
+        let mut query = QueryBuilder::new("WITH wanted AS (SELECT ");
+        query
+            .push_bind(vocabulary)
+            .push("::text AS vocabulary, attempt, suggestion, rank FROM rankings WHERE attempt = ");
+
+        query
+            .push_bind(job.attempt)
+            .push(" AND method = ")
+            .push_bind(method as i16)
+            .push(" AND rank > ")
+            .push_bind(after);
+        if let Some(text) = filter.text.as_deref().filter(|text| !text.trim().is_empty()) {
+            // A filter without a word, such as `%`, is in no term.
+            let wanted = Some(folded(text)).filter(|words| !words.is_empty());
+            query.push(" AND strpos(folded, ").push_bind(wanted).push(") > 0");
+        }
+        let numbers = [
+            ("words =", filter.words.map(u32::from)),
+            ("frequency >=", filter.min_frequency),
+            ("cluster =", filter.cluster),
+        ];
+        for (test, number) in numbers.into_iter().filter_map(|(test, number)| Some((test, number?))) {
+            query.push(" AND ").push(test).push_bind(i64::from(number));
+        }
+        if let Some(kind) = filter.kind {
+            query.push(" AND kind = ").push_bind(<&str>::from(kind));
+        }
+        if let Some(in_references) = filter.in_references {
+            query.push(" AND in_references = ").push_bind(in_references);
+        }
+        if let Some(semantic_type) = &filter.semantic_type {
+            query.push(" AND ").push_bind(semantic_type.to_lowercase()).push(" = ANY (semantic_types)");
+        }
+        if let Some(status) = filter.status {
+            let test = if status == Status::Open {
+                "status <> 'open')) IS NOT TRUE"
+            } else {
+                &format!("status = '{}')) IS TRUE", <&str>::from(status))
+            };
+            query
+                .push(" AND (key IN (SELECT key FROM reviews WHERE vocabulary = ")
+                .push_bind(vocabulary)
+                .push(" AND ")
+                .push(test);
+        }
+        if let Some(holder) = &filter.unvoted_by {
+            query.push(" AND key NOT IN (SELECT key FROM reviews WHERE vocabulary = ").push_bind(vocabulary);
+            query
+                .push(" AND id IN (SELECT review_id FROM ballots WHERE undone_at IS NULL AND holder = ")
+                .push_bind(holder)
+                .push("))");
+        }
+        if let Some(attempt) = filter.new_since {
+            query
+                .push(" AND key NOT IN (SELECT key FROM rankings WHERE method = 0 AND attempt = ")
+                .push_bind(attempt)
+                .push(")");
+        }
+        query.push(" ORDER BY rank LIMIT ").push_bind(limit).push(")").push(DESCRIBE);
+        // A planner that has not yet seen the new job's rows would read and sort them all for each page. The memory is
+        // for the lists of keys, which must be hashed.
+        let mut transaction =
+            self.pool.begin_with("BEGIN READ ONLY; SET LOCAL enable_sort = off; SET LOCAL work_mem = '256MB'").await?;
+        let rows: Vec<SuggestionRow> = query.build_query_as().fetch_all(&mut *transaction).await?;
+        transaction.commit().await?;
+        Ok(rows.into_iter().map(|row| row.ranked_by(method)).collect())
+    }
+
+    pub async fn suggestion(&self, job: &Job, id: &str) -> Result<SuggestionRow> {
+        let query = format!(
+            "WITH wanted (vocabulary, attempt, suggestion, rank) AS (VALUES ($3::text, $1::bigint, $2::integer, 0)) {DESCRIBE}"
+        );
+        let query = sqlx::query_as(sqlx::AssertSqlSafe(query)).bind(job.attempt).bind(id.parse::<i32>().ok());
+        query.bind(&job.plan.vocabulary_name).fetch_optional(&self.pool).await?.ok_or_else(|| {
+            Code::NotFound.because(format!(
+                "the job has no suggestion with that id; GET /v1/jobs/{}/suggestions lists them",
+                job.id
+            ))
+        })
+    }
+
+    pub async fn seeds(&self, job: &Job, after: i32, limit: i64) -> Result<Vec<Seed>> {
+        let query = "SELECT number, term, frequency, cluster, position FROM seeds
+            WHERE attempt = $1 AND number > $2 AND number <= $2 + $3 ORDER BY number";
+        let rows: Vec<(i32, _, i64, i32, _)> =
+            sqlx::query_as(query).bind(job.attempt).bind(after).bind(limit).fetch_all(&self.pool).await?;
+        let seed = |(id, term, frequency, cluster, position)| Seed {
+            id: id as u32,
+            term,
+            frequency: frequency as u32,
+            cluster: cluster as u32,
+            position,
+        };
+        Ok(rows.into_iter().map(seed).collect())
+    }
+
+    pub async fn clusters(&self, job: &Job, after: i32, limit: i64) -> Result<Vec<ClusterSummary>> {
+        let query = "SELECT number, size, mean_frequency, seeds FROM clusters WHERE attempt = $1 AND number > $2 ORDER BY number LIMIT $3";
+        let rows: Vec<(i32, i32, _, _)> =
+            sqlx::query_as(query).bind(job.attempt).bind(after).bind(limit).fetch_all(&self.pool).await?;
+        let summarise = |(id, size, mean_frequency, seeds)| ClusterSummary {
+            id: id as u32,
+            size: size as u32,
+            mean_frequency,
+            seeds,
+        };
+        Ok(rows.into_iter().map(summarise).collect())
+    }
+}
