@@ -68,6 +68,18 @@ fn is_same_noun(typed: &str, listed: &str) -> bool {
     typed == listed || is_noun(typed) && is_noun(listed)
 }
 
+/// Whether the `a` at an end of a span is the article, where the term has the letter: `hepatitis a year ago` is not
+/// `hepatitis A`, and `take a vitamin` is not the CHV's reordered `a vitamin`.
+#[inline]
+fn has_article_for_letter(text: &str, sentence: &[Token], span: Range<usize>) -> bool {
+    let word = |at: usize| sentence.get(at).map_or("", |token| token.text(text));
+    let last = span.end - 1;
+    let is_article = |a| !text::is_letter_a(word(last - 1), a, word(span.end)) && sentence[last].gap != Gap::Hyphen;
+    span.len() > 1
+        && (matches!(word(last), a @ ("a" | "A") if is_article(a))
+            || matches!(word(span.start), "a" | "A") && text::takes_letter(word(span.start + 1)))
+}
+
 impl Index {
     pub(super) fn matcher(&self) -> &Matcher {
         self.matcher.get_or_init(|| Matcher::new(self))
@@ -82,11 +94,8 @@ impl Index {
         span: Range<usize>,
         everything: bool,
     ) -> SmallVec<[usize; 4]> {
-        let typed: SmallVec<[_; 4]> = sentence[span.clone()]
-            .iter()
-            .filter(|token| token.is_wordlike())
-            .map(|token| text::fold(token.text(text)))
-            .collect();
+        let typed: SmallVec<[_; 4]> =
+            sentence[span.clone()].iter().filter(|token| token.is_wordlike()).map(|token| token.folded(text)).collect();
         let used_marks = if typed.len() < span.len() { marks(text, &sentence[span.clone()]) } else { String::new() };
         let is_exact = |row: &&Pattern| row.spelling.split(' ').eq(typed.iter().map(|word| &**word));
         let is_inflection = |row: &&Pattern| {
@@ -178,7 +187,7 @@ impl Index {
     ) {
         let matcher = self.matcher();
         // In a loop of their own, the words' loads from memory overlap.
-        let word = |token: &Token| if token.is_wordlike() { matcher.word(token.text(text)) } else { None };
+        let word = |token: &Token| if token.is_wordlike() { matcher.word(token.standard_text(text)) } else { None };
         let all_words: Vec<_> = tokens.iter().map(word).collect();
         let (mut coming, mut ends) = (&all_words[..], SmallVec::<[_; 8]>::new());
         for sentence in tokens.chunk_by(|_, next| next.gap != Gap::Sentence) {
@@ -200,6 +209,9 @@ impl Index {
                     (reached, end) = (words[at].and_then(|word| matcher.child(node, word)), at + 1);
                 }
                 while let Some((node, end)) = ends.pop() {
+                    if has_article_for_letter(text, sentence, start..end) {
+                        continue;
+                    }
                     let rows = self.chosen(node, text, sentence, start..end, selection.everything);
                     if rows.is_empty() {
                         continue;
@@ -207,7 +219,8 @@ impl Index {
                     let is_in_compound =
                         [start, end].iter().any(|&at| sentence.get(at).is_some_and(|token| token.gap == Gap::Hyphen));
                     let mut span = sentence[start].start..sentence[end - 1].end;
-                    span.end += usize::from(text[span.end..].starts_with(')') && text[span.clone()].contains('('));
+                    let is_left_open = || text[span.clone()].rfind('(') > text[span.clone()].rfind(')');
+                    span.end += usize::from(text[span.end..].starts_with(')') && is_left_open());
                     visit(Found { span, rows, is_in_compound });
                     if !selection.overlaps {
                         next = end;

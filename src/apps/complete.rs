@@ -7,7 +7,7 @@ use serde::Serialize;
 use smallvec::SmallVec;
 
 use super::{Index, strangeness};
-use crate::text::{self, term_key};
+use crate::text::{self, TokenKind, term_key};
 use crate::vocabulary::{Concept, Term, TermId, letters, typos_allowed, typos_within};
 
 /// Beginnings of words up to this many bytes are indexed.
@@ -53,12 +53,25 @@ fn has_at_most(set: u32, most: usize) -> bool {
     without_one(if most > 1 { without_one(set) } else { set }) == 0
 }
 
+/// The words that find a term: its own, each with its sign, and the digits of its Roman numerals.
+fn offered_words(term: &str) -> String {
+    let numerals = text::tokenize(term).filter(|token| token.kind == TokenKind::Numeral);
+    let digits = numerals.map(|token| token.standard_text(term).into());
+    text::join_words(text::words(term).chain(digits))
+}
+
+/// Whether a term says the opposite of a typed sign.
+fn contradicts(term: &Term, sign: char) -> bool {
+    let opposites = if sign == '+' { ["-", "negative"] } else { ["+", "positive"] };
+    term.key.split(' ').any(|word| opposites.contains(&word))
+}
+
 impl Completer {
     fn new(index: &Index) -> Completer {
         let vocabulary = &index.vocabulary;
         let mut terms: Vec<&Term> = vocabulary.concepts().iter().flat_map(|concept| index.offered(concept)).collect();
         terms.sort_by_cached_key(|term| strangeness(term));
-        let offer = |term: &Term| (term.id, text::words(&term.text).collect::<Vec<_>>().join(" ").into());
+        let offer = |term: &Term| (term.id, offered_words(&term.text).into());
         let offers: Vec<(TermId, Box<str>)> = terms.into_iter().map(offer).collect();
         let (mut beginnings, mut words, mut seen) =
             (HashMap::<u64, Vec<u32>>::default(), Vec::new(), foldhash::HashSet::default());
@@ -150,8 +163,8 @@ impl Index {
     /// One row for each concept: those of the typed term itself first, and then by familiarity.
     pub fn complete(&self, typed: &str, limit: usize) -> Vec<Completion<'_>> {
         let (completer, key) = (self.completer(), term_key(typed));
-        let folded: SmallVec<[_; 4]> = text::words(typed).take(MAX_WORDS).collect();
-        let words: SmallVec<[&str; 4]> = folded.iter().map(|word| &**word).collect();
+        let folded = text::join_words(text::words(typed).take(MAX_WORDS));
+        let words: SmallVec<[&str; 4]> = folded.split_whitespace().collect();
         let mut items = Vec::<Completion>::with_capacity(limit);
         let add = |items: &mut Vec<_>, terms: &mut dyn Iterator<Item = TermId>| {
             while items.len() < limit
@@ -171,8 +184,9 @@ impl Index {
             }
         };
         let mut exact: SmallVec<[&Term; 4]> = self.vocabulary.with_key(&key).filter(|_| !key.is_empty()).collect();
-        exact
-            .sort_by_key(|term| (!term.text.eq_ignore_ascii_case(typed.trim()), term.is_disparaged, strangeness(term)));
+        exact.sort_by_key(|term| {
+            (!text::is_same_spelling(&term.text, typed.trim()), term.is_disparaged, strangeness(term))
+        });
         // A misspelling that the vocabulary lists leads to its concept's best spelling.
         let shown = |term| match term {
             term @ &Term { is_disparaged: false, .. } => Some(term),
@@ -180,7 +194,18 @@ impl Index {
         };
         add(&mut items, &mut exact.into_iter().filter_map(shown).map(|term| term.id));
         add(&mut items, &mut completer.matching(&words));
-        if items.is_empty() {
+        if text::has_notation(typed) {
+            let in_digits = text::join_words(text::key_words(typed).take(MAX_WORDS));
+            add(&mut items, &mut completer.matching(&Vec::from_iter(in_digits.split_whitespace())));
+        }
+        // A last dash may be the hyphen of a compound that is still being typed: `covid-`.
+        if let Some(sign) = folded.chars().next_back().filter(|last| matches!(last, '+' | '-')) {
+            let unsigned = Vec::from_iter(folded.trim_end_matches(sign).split_whitespace());
+            let agrees = |&id: &TermId| !contradicts(self.vocabulary.term(id), sign);
+            add(&mut items, &mut completer.matching(&unsigned).filter(agrees));
+        }
+        // A sign is never a typo.
+        if items.is_empty() && !folded.contains(['+', '-']) {
             let is_unknown = |at: &usize| completer.matching(&words[*at..=*at]).next().is_none();
             let mut repaired = words.clone();
             let unknown: SmallVec<[_; 4]> = (0..words.len()).filter(is_unknown).take(2).collect();

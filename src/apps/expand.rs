@@ -3,8 +3,8 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Index, Meaning, Unit};
-use crate::text::{Family, term_key};
+use super::{Index, Meaning, Unit, wording};
+use crate::text::{Family, has_notation, term_key};
 use crate::vocabulary::{Concept, Term};
 
 /// A term is lay from this familiarity on.
@@ -31,7 +31,7 @@ pub struct Synonyms<'a> {
 }
 
 impl Index {
-    fn synonyms_for<'a>(&'a self, concept: &'a Concept, typed: Family) -> Synonyms<'a> {
+    fn synonyms_for<'a>(&'a self, concept: &'a Concept, typed: (Family, bool)) -> Synonyms<'a> {
         let is_called = |term: &Term, name: &str| term.text.eq_ignore_ascii_case(name);
         let is_lay = |term: &&Term| match (is_called(term, &concept.consumer_name), is_called(term, &concept.name)) {
             (true, false) => true,
@@ -45,7 +45,7 @@ impl Index {
         };
         let mut terms = self.synonyms(concept);
         // A short abbreviation would bring a search every other meaning of its letters.
-        terms.retain(|term| term.family != typed && term.key.len() > 3);
+        terms.retain(|term| wording(term) != typed && term.key.len() > 3);
         terms.sort_by_key(|term| !is_called(term, &concept.consumer_name) && !is_called(term, &concept.name));
         let (lay, professional): (Vec<&Term>, _) = terms.into_iter().partition(is_lay);
         let texts = |terms: Vec<&'a Term>| terms.into_iter().take(MAX_SYNONYMS).map(|term| &*term.text).collect();
@@ -56,7 +56,7 @@ impl Index {
         let mut offsets = unit.spans(query);
         let expand = |found: super::annotate::Found<'a>| {
             let ((start, end), text) = (offsets(found.span.clone()), &query[found.span.clone()]);
-            let typed = Family::of_key(&term_key(text));
+            let typed = (Family::of_key(&term_key(text)), has_notation(text));
             Expansion {
                 start,
                 end,

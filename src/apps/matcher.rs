@@ -63,7 +63,7 @@ pub struct Matcher {
 fn is_scrap(spelling: &str) -> bool {
     let words: SmallVec<[&str; 8]> = spelling.split(' ').collect();
     let (first, last) = (words[0], words[words.len() - 1]);
-    let is_number = |word: &&str| !word.contains(char::is_alphabetic);
+    let is_number = |word: &&str| !word.contains(char::is_alphabetic) && !text::is_sign(word);
     matches!(first, "of" | "as" | "and" | "to" | "for" | "with" | "by")
         || last.len() > 1 && text::is_stop_word(last)
         || words.iter().any(is_number) && words.iter().all(|word| is_number(word) || EVERYDAY.contains(word))

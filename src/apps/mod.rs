@@ -19,7 +19,7 @@ pub use expand::Expansion;
 pub use offsets::Unit;
 pub use simplify::Simplified;
 
-use crate::text::term_key;
+use crate::text::{Family, has_notation, is_same_spelling, term_key};
 use crate::vocabulary::Relation;
 use crate::vocabulary::{Concept, SemanticType, Term, Vocabulary};
 
@@ -92,6 +92,11 @@ fn strangeness(term: &Term) -> impl Ord + use<> {
     (std::cmp::Reverse(familiarity.max(0.0).to_bits()), !term.is_consumer_preferred, term.text.len())
 }
 
+/// What terms share when a search for one finds the other. `type II` and `type 2` are one term, but two wordings.
+fn wording(term: &Term) -> (Family, bool) {
+    (term.family, has_notation(&term.text))
+}
+
 pub struct Index {
     vocabulary: Arc<Vocabulary>,
     shows_restricted: bool,
@@ -133,17 +138,17 @@ impl Index {
         terms
     }
 
-    /// The terms of a concept that are fit to offer for it: exact, well spelled, and one of each family, since the CHV
+    /// The terms of a concept that are fit to offer for it: exact, well spelled, and one of each [`wording`], since the CHV
     /// has machine-made twins such as `attack heart`. Most familiar first.
     pub fn synonyms<'a>(&'a self, concept: &'a Concept) -> Vec<&'a Term> {
         let mut terms = self.terms_of(concept);
         terms.retain(|term| !term.is_disparaged && term.relation == Relation::Exact && !term.key.is_empty());
-        terms.sort_by_key(|term| {
+        terms.sort_by_cached_key(|term| {
             let is_a_name =
                 [&concept.consumer_name, &concept.name].iter().any(|name| name.eq_ignore_ascii_case(&term.text));
-            (term.family, !is_a_name, !term.is_consumer_preferred && !term.is_professional_preferred)
+            (wording(term), !is_a_name, !term.is_consumer_preferred && !term.is_professional_preferred)
         });
-        terms.dedup_by_key(|term| term.family);
+        terms.dedup_by(|a, b| a.family == b.family && wording(a) == wording(b));
         terms.sort_by_key(|term| strangeness(term));
         terms
     }
@@ -153,7 +158,7 @@ impl Index {
         let key = term_key(phrase);
         let rows = self.vocabulary.with_key(&key).filter(|_| !key.is_empty());
         let mut rows: Vec<_> = rows
-            .filter_map(|term| Some((!term.text.eq_ignore_ascii_case(phrase.trim()), self.concept_of(term)?, term)))
+            .filter_map(|term| Some((!is_same_spelling(&term.text, phrase.trim()), self.concept_of(term)?, term)))
             .collect();
         rows.sort_by_key(|&(differs, concept, term)| (differs, &concept.cui, term.is_disparaged));
         let mut seen = foldhash::HashSet::default();

@@ -225,7 +225,7 @@ impl<'a> Mapper<'a> {
                 .iter()
                 .zip(&options)
                 .map(|(word, options)| *options.get(choice).or(options.first()).unwrap_or(&&**word));
-            Query { is_guess: true, ..Query::new(&words.collect::<Vec<_>>().join(" ")) }
+            Query { is_guess: true, ..Query::new(&text::join_words(words)) }
         };
         match options.iter().map(Vec::len).max() {
             Some(choices @ 1..) if !is_known(&query.key) => {

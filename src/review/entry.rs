@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::{Judgement, Sense, Verdict};
-use crate::text::term_key;
+use crate::text::{is_same_spelling, term_key};
 use crate::vocabulary::Vocabulary;
 
 /// A version's imported rows, with those that it has retired.
@@ -36,7 +36,9 @@ impl<'a> Imported<'a> {
         let only = spellings
             .first()
             .filter(|&first| is_rejection && added.is_empty() && spellings.iter().all(|other| other == first));
-        let entry = spellings.iter().find(|&spelling| *spelling == typed).or(only).cloned().unwrap_or_default();
+        let as_typed = spellings.iter().find(|&spelling| *spelling == typed);
+        let alike = || spellings.iter().find(|spelling| is_same_spelling(spelling, &typed));
+        let entry = as_typed.or_else(alike).or(only).cloned().unwrap_or_default();
         if is_rejection && !judgement.concepts.is_empty() {
             let gone = retired.iter().filter(|(spelling, cui)| *spelling == entry && !cui.is_empty());
             judgement.concepts.extend(gone.map(|(_, cui)| Sense { cui: cui.clone(), relation: Default::default() }));

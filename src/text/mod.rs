@@ -3,10 +3,14 @@
 //! Everything else gets its notion of "the same term" from here, and offsets always refer to the original text.
 
 mod acronym;
+mod family;
 pub mod inflect;
 mod language;
+mod letters;
 pub mod lexicon;
+mod lines;
 mod markup;
+mod signs;
 mod stop_words;
 mod tag;
 pub mod tagger;
@@ -14,11 +18,14 @@ mod term;
 mod tokens;
 
 pub use acronym::{is_acronym, words_spelling};
+pub use family::{Family, FamilyWord};
 pub use language::looks_english;
+pub use letters::{is_letter_a, takes_letter};
 pub use markup::decode_entities;
+pub use signs::is_sign;
 pub use stop_words::{is_particle, is_stop_word};
 pub use tag::{TAG_COUNT, Tag};
-pub use term::{Family, FamilyWord, base_form, fold, term_key, words};
+pub use term::{base_form, fold, has_notation, is_same_spelling, join_words, key_words, term_key, words};
 pub use tokens::{Gap, Token, TokenKind, tokenize};
 
 /// The size of a text as `wc -w` gives it.

@@ -1,15 +1,15 @@
-//! When two spellings are one term, and when two terms are one family.
+//! When two spellings are one term.
 
 use std::borrow::Cow;
 
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::lexicon::Lexicon;
-use super::{decode_entities, is_stop_word, tokenize};
+use super::tokens::is_apostrophe;
+use super::{Token, TokenKind, decode_entities, is_acronym, is_stop_word, letters, signs, tokenize};
 
-/// A token without its case, accents, possessive ending or an acronym's stops.
+/// A word without its case, accents, possessive ending or an acronym's stops, and with a Greek letter spelled out.
 pub fn fold(token: &str) -> Cow<'_, str> {
     if token.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()) {
         return Cow::Borrowed(token);
@@ -20,20 +20,19 @@ pub fn fold(token: &str) -> Cow<'_, str> {
     let has_digit = token.bytes().any(|byte| byte.is_ascii_digit());
     let mut folded: String = decode_entities(token)
         .chars()
-        .map(|c| if matches!(c, '’' | '‘' | '`' | '´') { '\'' } else { c })
+        .map(|c| if is_apostrophe(c) { '\'' } else { c })
         .nfkd()
         .filter(|&c| !is_combining_mark(c) && c != '\u{ad}' && (has_digit || c != '.'))
         .flat_map(char::to_lowercase)
         .collect();
     // In lower case, the plural of `MRI` would look like a singular such as `psoriasis`.
-    if token.strip_suffix('s').is_some_and(|acronym| {
-        acronym.len() > 2 && acronym.ends_with(['I', 'U']) && !acronym.contains(char::is_lowercase)
-    }) {
+    let is_acronym_plural = token.len() > 3 && (token.ends_with("Is") || token.ends_with("Us")) && is_acronym(token);
+    if is_acronym_plural {
         folded.pop();
     } else if folded.ends_with("'s") {
         folded.truncate(folded.len() - 2);
     }
-    Cow::Owned(folded)
+    Cow::Owned(letters::spell_greek(&folded).unwrap_or(folded))
 }
 
 /// The base of a folded word: as a noun where it can be one, else as a verb.
@@ -52,15 +51,55 @@ pub fn base_form(folded: &str) -> &str {
     if is_singular { folded } else { folded.strip_suffix(if has_long_ending { "es" } else { "s" }).unwrap_or(folded) }
 }
 
-/// The folded words of a phrase, without its punctuation.
+impl Token {
+    /// Its [folded](fold) text. A sign is `+` or `-`, however it is written.
+    pub fn folded<'a>(&self, source: &'a str) -> Cow<'a, str> {
+        match self.kind {
+            TokenKind::Sign => Cow::Borrowed(self.standard_text(source)),
+            _ => fold(self.text(source)),
+        }
+    }
+
+    /// Its text, with a sign or a Roman numeral as a term key has it.
+    #[inline]
+    pub fn standard_text<'a>(&self, source: &'a str) -> &'a str {
+        let text = self.text(source);
+        match self.kind {
+            TokenKind::Sign => signs::key_word(text),
+            TokenKind::Numeral => letters::numeral_digits(text).unwrap_or(text),
+            _ => text,
+        }
+    }
+}
+
+/// The folded words and signs of a phrase, without its punctuation.
 pub fn words(phrase: &str) -> impl Iterator<Item = Cow<'_, str>> {
-    tokenize(phrase).filter(|token| token.is_wordlike()).map(|token| fold(token.text(phrase)))
+    tokenize(phrase).filter(Token::is_wordlike).map(|token| token.folded(phrase))
+}
+
+/// The same [words], with Roman numerals in digits. Their base forms make the [`term_key`].
+pub fn key_words(phrase: &str) -> impl Iterator<Item = Cow<'_, str>> {
+    tokenize(phrase).filter(Token::is_wordlike).map(|token| fold(token.standard_text(phrase)))
+}
+
+/// Makes a phrase of some [words], with each sign back on its word.
+pub fn join_words(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let mut phrase = String::new();
+    for word in words {
+        if !phrase.is_empty() && !signs::is_sign(word.as_ref()) {
+            phrase.push(' ');
+        }
+        phrase.push_str(word.as_ref());
+    }
+    phrase
 }
 
 /// The base forms of a phrase, joined by spaces. Two spellings are one term when their keys are equal.
+///
+/// A sign is a word of its own, so the key of `ER+ tumors` is `er + tumor`.
 pub fn term_key(phrase: &str) -> String {
     let mut key = String::with_capacity(phrase.len());
-    for word in words(phrase) {
+    for word in key_words(phrase) {
         if !key.is_empty() {
             key.push(' ');
         }
@@ -69,38 +108,21 @@ pub fn term_key(phrase: &str) -> String {
     key
 }
 
-/// A term together with its variants in word order and linking words: `chest pain`, `pain in the chest`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Family(pub u64);
-
-/// What one base form adds to a [`Family`].
-#[derive(Clone, Copy, Debug)]
-pub struct FamilyWord {
-    hash: u64,
-    is_link: bool,
+/// Whether two phrases differ at most in case, and in the shapes of their apostrophes and hyphens.
+pub fn is_same_spelling(one: &str, other: &str) -> bool {
+    fn plain(phrase: &str) -> impl Iterator<Item = char> {
+        phrase.chars().flat_map(char::to_lowercase).map(|c| match c {
+            c if is_apostrophe(c) => '\'',
+            c if signs::is_hyphen(c) => '-',
+            c => c,
+        })
+    }
+    plain(one).eq(plain(other))
 }
 
-impl FamilyWord {
-    pub fn new(base: &str) -> Self {
-        let is_link = matches!(
-            base,
-            "a" | "an" | "and" | "for" | "in" | "of" | "on" | "the" | "to" | "with" | "my" | "your" | "his" | "her"
-        );
-        FamilyWord { hash: xxh3_64(base.as_bytes()), is_link }
-    }
-}
-
-impl Family {
-    /// The family of a [`term_key`].
-    pub fn of_key(key: &str) -> Family {
-        Family::of_words(key.split(' ').map(FamilyWord::new))
-    }
-
-    pub fn of_words(mut words: impl DoubleEndedIterator<Item = FamilyWord>) -> Family {
-        // The last word always counts: `vitamin a` is not `vitamin`.
-        let last = words.next_back().map_or(0, |word| word.hash);
-        Family(words.filter(|word| !word.is_link).fold(last, |sum, word| sum.wrapping_add(word.hash)))
-    }
+/// Whether a phrase has a Roman numeral or a Greek letter. Its key hides that, but a search engine's index does not.
+pub fn has_notation(phrase: &str) -> bool {
+    phrase.contains(|c| matches!(c, 'Α'..='ω')) || tokenize(phrase).any(|token| token.kind == TokenKind::Numeral)
 }
 
 #[cfg(test)]
@@ -116,6 +138,18 @@ mod tests {
             &["H. pylori", "h pylori", "H.Pylori"],
             &["swollen feet", "swollen foot"],
             &["bolus", "boluses"],
+            &["MRI", "MRIs"],
+            &["beta blocker", "β-blocker", "&beta;-blockers", "ß-blocker"],
+            &["type 2 diabetes", "Type II diabetes", "type-ii diabetes"],
+            &["type 1 diabetes", "type I diabetes"],
+            &["stage 4", "stage IV"],
+            &["factor 5 Leiden", "Factor V Leiden"],
+            &["non-Hodgkin lymphoma", "non–Hodgkin lymphoma", "non- Hodgkin lymphoma"],
+            &["Crohn's", "crohn’s", "crohnʼs"],
+            &["ER+", "er +", "ER(+)", "ER+ve", "ER +ve", "ER⁺"],
+            &["HER2-", "HER2−", "her2–", "HER2 -", "HER2 (-)", "HER2-ve", "HER2 -ve"],
+            &["ER+/PR-", "ER+ PR-", "ER+PR-", "ER+, PR-"],
+            &["ER-/PR-", "ER- PR-", "ER-PR-"],
         ] {
             assert!(spellings.iter().all(|other| term_key(other) == term_key(spellings[0])), "{spellings:?}");
         }
@@ -124,10 +158,31 @@ mod tests {
     }
 
     #[test]
-    fn a_family_ignores_order_and_links() {
-        let family = |phrase| Family::of_key(&term_key(phrase));
-        assert_eq!(family("pain in the chest"), family("Chest pains"));
-        assert_eq!(family("attacks heart"), family("heart attack"));
-        assert_ne!(family("vitamin a"), family("vitamin"));
+    fn only_signs_and_numerals_are_read_as_such() {
+        for (phrase, key) in [
+            ("Rh- blood", "rh - blood"),
+            ("TTF1- tumor", "ttf1 - tumor"),
+            ("protein = ++", "protein ++"),
+            ("x-ray", "x ray"),
+            ("HIV-positive", "hiv positive"),
+            ("HER2-neu+", "her2 neu +"),
+            ("pre- and post-op", "pre and post op"),
+            ("the ER- they", "the er they"),
+            ("ER - pain", "er pain"),
+            ("ER--pain", "er pain"),
+            ("pain- fever", "pain fever"),
+            ("TSH- 3", "tsh 3"),
+            ("ER\n- pain\n+ fever", "er pain fever"),
+            ("niacin+lovastatin + zinc", "niacin lovastatin zinc"),
+            ("on IV fluid", "on iv fluid"),
+            ("the type I have", "the type i have"),
+            ("this stage I think", "this stage i think"),
+            ("fragile X", "fragile x"),
+            ("nerve x-ray", "nerve x ray"),
+            ("penicillin V", "penicillin v"),
+            ("5 μg", "5 μg"),
+        ] {
+            assert_eq!(term_key(phrase), key);
+        }
     }
 }

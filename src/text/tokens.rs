@@ -3,13 +3,17 @@
 use unicode_normalization::char::is_combining_mark;
 
 use super::lexicon::Lexicon;
-use super::{is_stop_word, markup};
+use super::{is_stop_word, letters, lines, markup, signs};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TokenKind {
     /// Holds a letter: `pain`, `a1c`, `don't`.
     Word,
     Number,
+    /// A Roman numeral, as in `type II`.
+    Numeral,
+    /// The plus or minus of `ER+` or `HER2-`. It may be written `+ve` or `(+)`.
+    Sign,
     Punctuation,
     /// A URL, e-mail address, handle or placeholder.
     Address,
@@ -42,7 +46,7 @@ impl Token {
 
     /// Whether the token can be part of a phrase.
     pub fn is_wordlike(&self) -> bool {
-        matches!(self.kind, TokenKind::Word | TokenKind::Number)
+        !matches!(self.kind, TokenKind::Punctuation | TokenKind::Address)
     }
 }
 
@@ -57,8 +61,8 @@ struct Tokenizer<'a> {
     gap: Gap,
 }
 
-fn is_apostrophe(c: char) -> bool {
-    matches!(c, '\'' | '’' | '‘' | '`' | '´')
+pub(super) fn is_apostrophe(c: char) -> bool {
+    matches!(c, '\'' | '’' | '‘' | '`' | '´' | 'ʼ' | '′')
 }
 
 fn is_blank(c: char) -> bool {
@@ -83,8 +87,10 @@ impl<'a> Tokenizer<'a> {
             if first.is_alphanumeric() {
                 return Some(self.word());
             }
-            if is_blank(first) {
-                self.skip(length, matches!(first, '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}'));
+            if matches!(first, '\n' | '\r' | '\u{85}' | '\u{2028}') {
+                self.line_break(length);
+            } else if is_blank(first) {
+                self.skip(length, first == '\u{2029}');
             } else if let Some(tag) = matches!(first, '<' | '[').then(|| markup::html_tag(self.rest())).flatten() {
                 self.skip(tag.length, tag.ends_sentence);
             } else {
@@ -123,6 +129,41 @@ impl<'a> Tokenizer<'a> {
         }
     }
 
+    fn line_break(&mut self, length: usize) {
+        let length = if self.rest().starts_with("\r\n") { 2 } else { length };
+        let is_soft = lines::is_soft_break(&self.text[..self.at], &self.text[self.at + length..]);
+        self.skip(length, !is_soft);
+    }
+
+    /// The word that ends where the next token starts, or one space or hyphen earlier.
+    fn previous_word(&self) -> &'a str {
+        let before = &self.text[..self.at];
+        let before = before.strip_suffix(|c: char| c.is_whitespace() || signs::is_hyphen(c)).unwrap_or(before);
+        let start = before.trim_end_matches(char::is_alphanumeric).len();
+        if self.gap == Gap::Sentence { "" } else { &before[start..] }
+    }
+
+    fn sign_length(&self) -> Option<usize> {
+        let is_spaced = self.text[..self.at].ends_with(char::is_whitespace);
+        let word = self.previous_word();
+        let follows_bracket = self.text[..self.at].ends_with(')');
+        let has_subject = self.gap != Gap::Sentence && (is_spaced || follows_bracket || !word.is_empty());
+        signs::sign_length(word, is_spaced, self.rest()).filter(|_| has_subject)
+    }
+
+    /// The kind of the word that reaches to `end`.
+    #[inline]
+    fn word_kind(&self, end: usize) -> TokenKind {
+        let word = &self.text.as_bytes()[self.at..end];
+        let is_roman = word.iter().all(|byte| matches!(byte | 0x20, b'i' | b'v' | b'x'));
+        if is_roman && self.gap != Gap::Sentence && self.is_numeral(end) { TokenKind::Numeral } else { TokenKind::Word }
+    }
+
+    #[inline(never)]
+    fn is_numeral(&self, end: usize) -> bool {
+        letters::is_numeral(self.previous_word(), &self.text[self.at..end], &self.text[end..])
+    }
+
     #[inline]
     fn emit(&mut self, end: usize, kind: TokenKind) -> Token {
         let token = Token { start: self.at, end, kind, gap: self.gap };
@@ -138,6 +179,10 @@ impl<'a> Tokenizer<'a> {
         };
         if let Some(length) = address {
             return self.emit(self.at + length, TokenKind::Address);
+        }
+        let may_be_sign = first == '(' || signs::is_plus(first) || signs::is_minus(first) || signs::is_hyphen(first);
+        if may_be_sign && let Some(length) = self.sign_length() {
+            return self.emit(self.at + length, TokenKind::Sign);
         }
         let ends_sentence = |c| matches!(c, '.' | '!' | '?' | '…');
         let mut end = self.at + length;
@@ -158,7 +203,7 @@ impl<'a> Tokenizer<'a> {
             end += 1;
         }
         match self.byte(end) {
-            b' ' => self.emit(end, TokenKind::Word),
+            b' ' => self.emit(end, self.word_kind(end)),
             _ => self.unusual_word(end),
         }
     }
@@ -191,10 +236,12 @@ impl<'a> Tokenizer<'a> {
         if let Some(end) = self.dotted_acronym_end() {
             return self.emit(end, TokenKind::Word);
         }
-        let token = self.emit(end, kind);
+        let token = self.emit(end, if kind == TokenKind::Word { self.word_kind(end) } else { kind });
         match self.char_at(end) {
-            Some(('-' | '‐' | '‑', length)) if self.is_at(end + length, char::is_alphanumeric) => {
-                (self.at, self.gap) = (end + length, Gap::Hyphen);
+            Some((c, length)) if signs::is_hyphen(c) => {
+                if let Some(next) = self.compound_continues(token, end + length) {
+                    (self.at, self.gap) = (next, Gap::Hyphen);
+                }
             }
             Some(('.', 1)) if kind == TokenKind::Word && self.is_abbreviation(token) => {
                 (self.at, self.gap) = (end + 1, Gap::Stop);
@@ -202,6 +249,19 @@ impl<'a> Tokenizer<'a> {
             _ => {}
         }
         token
+    }
+
+    /// Where the rest of a compound starts, if the hyphen after a word makes one.
+    fn compound_continues(&self, word: Token, after_hyphen: usize) -> Option<usize> {
+        if self.is_at(after_hyphen, char::is_alphanumeric) {
+            return self.sign_length().is_none().then_some(after_hyphen);
+        }
+        // A prefix belongs to the next word even across a space or a line break, unless it is `pre- and post-op`.
+        let after = &self.text[after_hyphen..];
+        let rest = after.strip_prefix("\r\n").or(after.strip_prefix([' ', '\n']))?;
+        let next = signs::leading_word(rest);
+        let is_joined = signs::is_prefix(word.text(self.text)) && !next.is_empty() && !is_stop_word(next);
+        is_joined.then_some(self.text.len() - rest.len())
     }
 
     /// Where `M.R.I.` or `e.g.` ends. Its last stop is left to end the sentence if a capital follows.
@@ -254,6 +314,14 @@ mod tests {
             ("don't take Parkinson’s beta-blocker", "don't take Parkinson’s beta blocker"),
             ("Dr. Who found H. Pylori", "Dr Who found H Pylori"),
             ("low vitamin D. Then worse", "low vitamin D . | Then worse"),
+            ("high blood\npressure", "high blood pressure"),
+            ("I have had high blood \r\npressure for years", "I have had high blood pressure for years"),
+            ("high blood\n\npressure", "high blood | pressure"),
+            ("high blood\nPressure", "high blood | Pressure"),
+            ("- high blood\npressure", "- high blood | pressure"),
+            ("1) high blood\n   pressure", "1 ) high blood pressure"),
+            ("fever\nblisters\ncough", "fever | blisters | cough"),
+            ("I have:\nfever\nblisters", "I have : | fever | blisters"),
             ("an M.R.I. scan", "an M.R.I. scan"),
             ("salt &amp; sugar<br>next&nbsp;line", "salt &amp; sugar | next line"),
             ("can&amp;#39;t <b>eat</b>&lt;br /&gt;now", "can&amp;#39;t eat | now"),
@@ -268,7 +336,7 @@ mod tests {
     proptest! {
         #![proptest_config(crate::seeded_cases(512))]
         #[test]
-        fn tokens_are_ordered_slices(text in r"(&amp;|&#39;|&eacute;|<br>|www\.|[a-cA1 .,'@<\[\n-]|\PC){0,40}") {
+        fn tokens_are_ordered_slices(text in r"(&amp;|&#39;|&eacute;|<br>|www\.|ER|non|ve|[a-cA1Ix .,'@<\[\n+()–−-]|\PC){0,40}") {
             let mut end = 0;
             for token in tokenize(&text) {
                 prop_assert!(end <= token.start && !token.text(&text).is_empty());

@@ -16,4 +16,5 @@ mod postgres;
 mod real_data;
 mod references;
 mod review;
+mod term_key;
 mod uploads;

@@ -66,6 +66,7 @@ pub mod role {
     pub const ALONE: u8 = 8;
     pub const AFTER_HYPHEN: u8 = 16;
     pub const AFTER_STOP: u8 = 32;
+    pub const SIGN: u8 = 64;
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -142,6 +143,7 @@ impl Shard {
         let mut analyser = Analyser {
             shard: Shard::default(),
             form_ids: HashMap::default(),
+            notation_ids: HashMap::default(),
             base_ids: HashMap::default(),
             prepared: Vec::new(),
             stop_words: parameters.stop_words.iter().map(|word| text::fold(word).into_owned()).collect(),
@@ -179,6 +181,7 @@ impl Shard {
             spelling += match token {
                 token if token.can(role::AFTER_HYPHEN) => "-",
                 token if token.can(role::AFTER_STOP) => ". ",
+                token if token.can(role::SIGN) && !self.form(token).spelling.contains(char::is_alphabetic) => "",
                 token if !token.can(role::INSIDE) && is_closing(token) || spelling.ends_with('(') => "",
                 _ => " ",
             };
@@ -192,6 +195,8 @@ struct Analyser<'a> {
     shard: Shard,
     /// Each spelling's form, and its roles before its neighbours are seen.
     form_ids: HashMap<&'a str, (u32, u8)>,
+    /// The same for signs and Roman numerals, whose spellings can also be those of punctuation and words.
+    notation_ids: HashMap<&'a str, (u32, u8)>,
     base_ids: HashMap<Box<str>, u32>,
     prepared: Vec<TaggerWord>,
     stop_words: HashSet<String>,
@@ -206,12 +211,7 @@ impl<'a> Analyser<'a> {
                 self.end_sentence(start);
                 start = self.shard.tokens.len();
             }
-            // All addresses are one form: they are no part of any phrase, and copies of a post may differ in them.
-            let spelling = if token.kind == TokenKind::Address { "http://" } else { token.text(&document.text) };
-            let (form, roles) = match self.form_ids.get(spelling) {
-                Some(&known) => known,
-                None => self.intern(spelling, token.kind),
-            };
+            let (form, roles) = self.form_of(token, &document.text);
             let joint = match token.gap {
                 Gap::Hyphen => role::AFTER_HYPHEN,
                 Gap::Stop => role::AFTER_STOP,
@@ -231,19 +231,31 @@ impl<'a> Analyser<'a> {
         });
     }
 
-    fn intern(&mut self, spelling: &'a str, kind: TokenKind) -> (u32, u8) {
-        let folded =
-            if matches!(kind, TokenKind::Word | TokenKind::Number) { text::fold(spelling) } else { spelling.into() };
-        let base = text::base_form(&folded);
+    /// A token's form, and its roles before its neighbours are seen.
+    #[inline]
+    fn form_of(&mut self, token: text::Token, source: &'a str) -> (u32, u8) {
+        // All addresses are one form: they are no part of any phrase, and copies of a post may differ in them.
+        let spelling = if token.kind == TokenKind::Address { "http://" } else { token.text(source) };
+        let is_notation = matches!(token.kind, TokenKind::Sign | TokenKind::Numeral);
+        if let Some(&known) = (if is_notation { &self.notation_ids } else { &self.form_ids }).get(spelling) {
+            return known;
+        }
+        let folded = if token.is_wordlike() { text::fold(token.standard_text(source)) } else { spelling.into() };
+        let known = self.intern(spelling, &folded, token.kind);
+        (if is_notation { &mut self.notation_ids } else { &mut self.form_ids }).insert(spelling, known);
+        known
+    }
+
+    fn intern(&mut self, spelling: &str, folded: &str, kind: TokenKind) -> (u32, u8) {
+        let base = text::base_form(folded);
         let base_id = *self.base_ids.entry(base.into()).or_insert_with(|| {
             self.shard.bases.push(base.into());
             self.shard.bases.len() as u32 - 1
         });
-        let known = (self.shard.forms.len() as u32, self.roles(&folded, kind));
+        let known = (self.shard.forms.len() as u32, self.roles(folded, kind));
         let hash = xxh3_64(base.as_bytes());
         self.shard.forms.push(Form { spelling: text::decode_entities(spelling).into(), base: base_id, hash });
         self.prepared.push(Tagger::shipped().prepare(spelling));
-        self.form_ids.insert(spelling, known);
         known
     }
 
@@ -252,8 +264,10 @@ impl<'a> Analyser<'a> {
         const MAX_WORD_BYTES: usize = 48;
         match kind {
             TokenKind::Punctuation | TokenKind::Address => 0,
+            TokenKind::Sign => INSIDE | LAST | SIGN,
             _ if folded.len() > MAX_WORD_BYTES => 0,
             _ if text::is_stop_word(folded) || self.stop_words.contains(folded) => INSIDE,
+            TokenKind::Numeral => INSIDE | LAST,
             TokenKind::Number if folded.len() <= 3 && !self.drop_digit_edges => INSIDE | LAST,
             TokenKind::Number => INSIDE,
             TokenKind::Word if text::is_particle(folded) => INSIDE | LAST,
@@ -281,15 +295,15 @@ impl<'a> Analyser<'a> {
             }
             hash = mix(hash, form.hash);
             let may_be_edge = || !(self.drop_digit_edges && form.spelling.contains(|c: char| c.is_ascii_digit()));
-            // An article is followed by its noun phrase; the letter of `hep a` is not.
-            let is_letter = match &*form.spelling {
-                "A" => true,
-                "a" => next
-                    .is_none_or(|next| !next.can(role::LAST) && is_after_letter(&forms[next.form as usize].spelling)),
-                _ => false,
-            };
+            let spelling_at = |at: usize| sentence.get(at).map_or("", |token| &*forms[token.form as usize].spelling);
+            let is_letter = matches!(&*form.spelling, "a" | "A")
+                && text::is_letter_a(spelling_at(at.wrapping_sub(1)), &form.spelling, spelling_at(at + 1));
             // A compound such as `x-ray` or `follow-up` is taken whole, whatever its parts are.
             let roles = &mut sentence[at].roles;
+            // The blood group `A+` starts with what is otherwise an article.
+            if next.is_some_and(|next| next.can(role::SIGN)) && is_letter {
+                *roles |= role::FIRST;
+            }
             if is_letter || token.can(role::AFTER_HYPHEN) && may_be_edge() {
                 *roles |= role::LAST;
             }
@@ -313,14 +327,5 @@ impl<'a> Analyser<'a> {
         }
         self.shard.tokens.shrink_to_fit();
         self.shard
-    }
-}
-
-/// Whether a stop word or a mark cannot follow the article `a`.
-fn is_after_letter(spelling: &str) -> bool {
-    let follows_article = ["few", "lot", "very", "really", "more", "much", "quite", "rather", "one", "less", "not"];
-    match spelling.chars().next() {
-        Some(first) if first.is_alphabetic() => !follows_article.contains(&spelling),
-        first => matches!(first, Some('.' | ',' | ';' | ':' | '!' | '?' | ')' | '/' | '&')),
     }
 }

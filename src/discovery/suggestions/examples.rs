@@ -33,7 +33,7 @@ pub fn find_example(document: &str, key: &str) -> Option<Example> {
     let tokens: Vec<Token> = text::tokenize(document).collect();
     let bases: Vec<&str> = key.split(' ').collect();
     let is_base = |(token, base): (&Token, &&str)| {
-        token.is_wordlike() && text::base_form(&text::fold(token.text(document))) == *base
+        token.is_wordlike() && text::base_form(&text::fold(token.standard_text(document))) == *base
     };
     let (sentence, start) = tokens.chunk_by(|_, next| next.gap != Gap::Sentence).find_map(|sentence| {
         Some((sentence, sentence.windows(bases.len()).position(|words| words.iter().zip(&bases).all(is_base))?))

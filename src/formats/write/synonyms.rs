@@ -6,7 +6,7 @@ use super::ExportScope;
 use super::scope::{display, local_note, one_line};
 use crate::apps::{Index, Selection, Unit};
 use crate::text::lexicon::{Lexicon, WordForm};
-use crate::text::words;
+use crate::text::{is_sign, words};
 use crate::vocabulary::Relation;
 use crate::vocabulary::{Concept, Term};
 
@@ -19,6 +19,10 @@ fn escaped(term: &Term) -> String {
 /// words, takes it for this concept. A single word must have no other sense: those of `cold` are far apart, whereas
 /// those of a phrase such as `high blood pressure` are shades of one meaning.
 fn is_safe(index: &Index, term: &Term, concept: &Concept) -> bool {
+    // Without its sign, `ER+` would also stand for `ER-`.
+    if term.key.split(' ').any(is_sign) {
+        return false;
+    }
     let text = words(&term.text).collect::<Vec<_>>().join(" ");
     let is_phrase = text.split(' ').filter(|word| word.len() > 2).count() > 1;
     index.annotate(&text, Selection::default(), Unit::Utf8).first().is_some_and(|found| {
