@@ -5,12 +5,14 @@
 pub mod apps;
 pub mod cli;
 pub mod discovery;
+pub mod download;
 pub mod formats;
 pub mod mapping;
 pub mod ml;
 pub mod progress;
 pub mod review;
 mod server;
+pub mod standard;
 pub mod text;
 pub mod training;
 pub mod vocabulary;

@@ -12,7 +12,7 @@ use crate::ml::mix;
 use crate::text::lexicon::{Lexicon, WordForm};
 use crate::text::words_spelling;
 use crate::text::{self, Token};
-use crate::vocabulary::{Concept, Term, TermId};
+use crate::vocabulary::{Concept, SemanticGroup, Term, TermId};
 
 /// Terms of the CHV that say nothing about health, or that seldom mean what it maps them to.
 static EVERYDAY: LazyLock<HashSet<&str>> =
@@ -69,11 +69,19 @@ fn is_scrap(spelling: &str) -> bool {
         || words.iter().any(is_number) && words.iter().all(|word| is_number(word) || EVERYDAY.contains(word))
 }
 
+/// Whether a reference's term is one that people seldom use in its sense: MeSH's `Internet`, or the brand `Today`.
+fn is_not_about_health(concept: &Concept, spelling: &str) -> bool {
+    let is_word = || Lexicon::shipped().classes(spelling) & !WordForm::NAME != 0;
+    concept.group == Some(SemanticGroup::Other) || !concept.ingredients.is_empty() && is_word()
+}
+
 fn condition(index: &Index, term: &Term, concept: &Concept, spelling: &str) -> Condition {
     let words = || spelling.split(' ');
     let is_noise = words().all(|word| text::is_stop_word(word) || !word.contains(char::is_alphabetic))
         || spelling.len() == 1
-        || term.is_from_chv && (EVERYDAY.contains(&*term.text.to_lowercase()) || is_scrap(spelling));
+        || term.is_attached && is_not_about_health(concept, spelling)
+        || (term.is_from_chv || term.is_attached)
+            && (EVERYDAY.contains(&*term.text.to_lowercase()) || is_scrap(spelling));
     let is_ambiguous =
         || is_noise || spelling.len() == 2 || Lexicon::shipped().classes(spelling) & !WordForm::NAME != 0;
     // The CHV writes acronyms in lower case, so they are known by what they spell.

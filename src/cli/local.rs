@@ -14,8 +14,8 @@ use crate::discovery::suggestions::References;
 use crate::formats::read::{self as input, CorpusOptions, InputFile, Limits, Report, VocabularyOptions};
 use crate::progress::Progress;
 use crate::server::settings::Resources;
-use crate::vocabulary::Record;
-use crate::vocabulary::{Vocabulary, VocabularyBuilder};
+use crate::standard::Source;
+use crate::vocabulary::{Record, Vocabulary, VocabularyBuilder};
 
 #[derive(Clone, clap::Args)]
 pub struct Inputs {
@@ -23,10 +23,17 @@ pub struct Inputs {
     #[arg(required = true, value_name = "CORPUS")]
     corpora: Vec<PathBuf>,
     /// The vocabulary to extend, such as the CHV's zip. Repeat it for MRCONSO.RRF and MRSTY.RRF
-    #[arg(long, required = true, value_name = "FILE")]
+    /// [default: the standard vocabulary, which is fetched on first use]
+    #[arg(long, value_name = "FILE")]
     vocabulary: Vec<PathBuf>,
+    /// Take the CHV that --vocabulary names as it is, without layterm's errata and twins
+    #[arg(long, requires = "vocabulary")]
+    no_errata: bool,
+    /// A vocabulary to merge into that one, such as RxNorm's zip. Repeat it for more
+    #[arg(long, value_name = "FILE")]
+    attach: Vec<PathBuf>,
     /// Of an MRCONSO.RRF given as the vocabulary, keep only this source, such as CHV
-    #[arg(long, value_name = "SAB", value_delimiter = ',')]
+    #[arg(long, value_name = "SAB", value_delimiter = ',', requires = "vocabulary")]
     source: Vec<String>,
     /// A reference vocabulary: the UMLS's files, or OBO. Repeat it for more
     #[arg(long, value_name = "FILE")]
@@ -136,32 +143,22 @@ fn warn_of_skips(bar: &ProgressBar, what: &str, report: &Report) {
 
 fn read_records(
     paths: &[PathBuf],
-    sources: &[String],
+    options: &VocabularyOptions,
     limits: &Limits,
     bar: &ProgressBar,
     mut add: impl FnMut(Record),
 ) -> anyhow::Result<()> {
-    let report = input::read_vocabulary(
-        &files(paths)?,
-        &VocabularyOptions { sources: sources.to_vec() },
-        limits,
-        &mut |record| {
-            add(record);
-            ControlFlow::Continue(())
-        },
-    )?;
+    let report = input::read_vocabulary(&files(paths)?, options, limits, &mut |record| {
+        add(record);
+        ControlFlow::Continue(())
+    })?;
     warn_of_skips(bar, "vocabulary", &report);
     Ok(())
 }
 
-pub fn read_vocabulary(
-    paths: &[PathBuf],
-    sources: &[String],
-    limits: &Limits,
-    bar: &ProgressBar,
-) -> anyhow::Result<Vocabulary> {
+pub fn read_vocabulary(paths: &[PathBuf], bar: &ProgressBar) -> anyhow::Result<Vocabulary> {
     let mut builder = VocabularyBuilder::default();
-    read_records(paths, sources, limits, bar, |record| builder.add(record))?;
+    read_records(paths, &Default::default(), &Default::default(), bar, |record| builder.add(record))?;
     Ok(builder.build())
 }
 
@@ -169,6 +166,23 @@ impl Inputs {
     /// The same inputs, one corpus at a time.
     pub fn separately(&self) -> impl Iterator<Item = Inputs> {
         self.corpora.iter().map(|path| Inputs { corpora: vec![path.clone()], ..self.clone() })
+    }
+
+    /// The vocabulary that was named, or else the standard one, with what is to be attached.
+    fn vocabulary(&self, progress: &Progress, bar: &ProgressBar) -> anyhow::Result<Vocabulary> {
+        let mut builder = VocabularyBuilder::default();
+        if self.vocabulary.is_empty() {
+            let announce = |source: Source| bar.suspend(|| eprintln!("fetching {}", source.title()));
+            builder = self.resources.fetcher()?.builder(progress, announce)?;
+        } else {
+            let options = VocabularyOptions { sources: self.source.clone(), without_errata: self.no_errata };
+            read_records(&self.vocabulary, &options, &self.limits, bar, |record| builder.add(record))?;
+        }
+        for path in self.attach.chunks(1) {
+            builder.begin_reference();
+            read_records(path, &Default::default(), &self.limits, bar, |record| builder.add(record))?;
+        }
+        Ok(builder.build())
     }
 
     /// Reads and analyses the files, and hands them to `work`.
@@ -181,17 +195,14 @@ impl Inputs {
         with_progress(&self.resources, |progress, bar| {
             let read = |sink: DocumentSink| self.reading.read(&corpora, &self.limits, 0, bar, sink);
             let (vocabulary, corpus) = rayon::join(
-                || {
-                    read_vocabulary(&self.vocabulary, &self.source, &self.limits, bar)
-                        .inspect_err(|_| progress.cancel())
-                },
+                || self.vocabulary(progress, bar).inspect_err(|_| progress.cancel()),
                 || Corpus::analyse(read, &self.parameters, self.resources.memory_budget(), progress),
             );
             let (vocabulary, corpus) = (vocabulary?, corpus?);
             let table = PhraseTable::mine(&corpus, &vocabulary)?;
             let mut references = References::for_table(&table);
             if !self.reference.is_empty() {
-                read_records(&self.reference, &[], &self.limits, bar, |record| references.add(record))?;
+                read_records(&self.reference, &Default::default(), &self.limits, bar, |record| references.add(record))?;
             }
             let references = references.finish(&vocabulary);
             let (encoder, prior) =

@@ -5,7 +5,8 @@ use crate::discovery::ranking::{Knowledge, Method};
 use crate::discovery::suggestions::Interpretation;
 use crate::discovery::suggestions::csv;
 use crate::discovery::suggestions::{MiningResult, Suggestion};
-use crate::mapping::TermEmbeddings;
+use crate::mapping::{Mapping, TermEmbeddings};
+use crate::vocabulary::CodeSystem;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Format {
@@ -52,11 +53,25 @@ pub fn table(suggestions: impl Iterator<Item = Suggestion>) -> String {
     for Suggestion { rank, score, description, .. } in suggestions {
         let Interpretation { kind, mapped, .. } = description.interpretation;
         let doubt = if mapped.confident { "" } else { " (?)" };
-        let concept = mapped.likely().map(|best| format!("{} {}{doubt}", best.cui, best.consumer_name));
+        let concept = mapped.likely().map(|best| format!("{}{doubt}", describe(best)));
         // A vocabulary's names could hold a terminal's control codes.
         let concept = concept.unwrap_or_default().replace(char::is_control, " ");
         let (term, uses, kind) = (description.term, description.frequency, <&str>::from(kind));
         table += &format!("{rank:>4}  {term:28} {score:>9.3} {uses:>7}  {kind:13} {concept}\n");
     }
     table
+}
+
+/// A concept's id and name. A brand also has its ingredients, and a drug its RxNorm code.
+fn describe(concept: &Mapping) -> String {
+    let mut text = format!("{} {}", concept.cui, concept.consumer_name);
+    if !concept.ingredients.is_empty() {
+        let names: Vec<&str> = concept.ingredients.iter().map(|ingredient| ingredient.name.as_str()).collect();
+        text += &format!(", a brand of {}", names.join(" and "));
+    }
+    let in_rxnorm = concept.codes.iter().find(|code| code.system == CodeSystem::RxNorm);
+    if let Some(code) = in_rxnorm.filter(|code| code.concept_id() != concept.cui) {
+        text += &format!(" [{code}]");
+    }
+    text
 }

@@ -3,6 +3,7 @@
 mod database;
 mod demo;
 mod evaluate;
+mod fetch;
 mod keys;
 mod local;
 mod logging;
@@ -31,6 +32,8 @@ enum Command {
     Worker(serve::Worker),
     /// Serve, with a built-in sample mined and ready
     Demo(demo::Demo),
+    /// Download the standard vocabulary: the CHV, RxNorm, MeSH, Mondo and HPO
+    Fetch(fetch::Fetch),
     /// Mine files, with no server and no database
     Mine(mine::Mine),
     /// Run a paper's experiment on files, with no server and no database
@@ -55,6 +58,7 @@ pub fn run() -> ExitCode {
         Command::Serve(serve) => block_on(serve.run()),
         Command::Worker(worker) => block_on(worker.run()),
         Command::Demo(demo) => block_on(demo.run()),
+        Command::Fetch(fetch) => fetch.run(),
         Command::Mine(mine) => mine.run(),
         Command::Evaluate(evaluate) => evaluate.run(),
         Command::Key(keys) => block_on(keys.run()),

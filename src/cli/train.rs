@@ -52,7 +52,7 @@ pub enum Train {
 
 fn mapper(vocabulary: PathBuf, resources: &Resources) -> anyhow::Result<Vec<u8>> {
     with_progress(resources, |progress, bar| {
-        let vocabulary = read_vocabulary(&[vocabulary], &[], &Default::default(), bar)?;
+        let vocabulary = read_vocabulary(&[vocabulary], bar)?;
         let encoder = resources.open_encoder(&resources.encoder, progress)?.context("training needs an encoder")?;
         training::mapper::train(&vocabulary, &TermEmbeddings::of(&vocabulary, encoder, progress)?, progress)
     })

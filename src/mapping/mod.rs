@@ -21,7 +21,7 @@ pub use embeddings::TermEmbeddings;
 use crate::ml::algebra::sigmoid;
 use crate::progress::Progress;
 use crate::text::{self, Family};
-use crate::vocabulary::{Concept, Effort, Hit, Term, Vocabulary};
+use crate::vocabulary::{Code, Concept, ConceptName, Effort, Hit, SemanticGroup, Term, Vocabulary};
 use crate::vocabulary::{Entry, Record};
 use calibration::{Calibration, MatchFeatures};
 
@@ -66,6 +66,13 @@ pub struct Mapping {
     pub matched_term: String,
     /// The estimated chance that the concept is right.
     pub score: f32,
+    #[serde(default)]
+    pub group: Option<SemanticGroup>,
+    #[serde(default)]
+    pub codes: Vec<Code>,
+    /// Present for a drug's brand.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ingredients: Vec<ConceptName>,
     /// Present if a licence restricts some of these strings. Below the role of curator, they are replaced.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
@@ -73,13 +80,17 @@ pub struct Mapping {
 }
 
 impl Mapping {
-    pub fn new(concept: &Concept, term: &Term, score: f32) -> Mapping {
+    /// `source` is the vocabulary that has the concept.
+    pub fn new(source: &Vocabulary, concept: &Concept, term: &Term, score: f32) -> Mapping {
         Mapping {
             cui: concept.cui.to_string(),
             name: concept.name.to_string(),
             consumer_name: concept.consumer_name.to_string(),
             matched_term: term.text.to_string(),
             score: (score * 1e4).round() / 1e4,
+            group: concept.group,
+            codes: concept.codes.clone(),
+            ingredients: source.names_of(&concept.ingredients),
             restricted: concept
                 .is_restricted
                 .then_some(Restricted::All)
@@ -138,6 +149,8 @@ impl Query {
 /// A concept that a query may mean.
 pub struct Candidate<'a> {
     pub concept: &'a Concept,
+    /// The vocabulary that has it.
+    home: &'a Vocabulary,
     /// Its own term that is nearest, or its first where only a paraphrase is near.
     pub(crate) term: &'a Term,
     pub features: MatchFeatures,
@@ -282,20 +295,20 @@ impl<'a> Mapper<'a> {
             let mut last = None;
             for term in source.named(found.hit.name) {
                 let Some(id) = term.concept.filter(|&id| last.replace(id) != Some(id)) else { continue };
-                let cui = &*source.concept(id).cui;
+                let cui = self.vocabulary.current_cui(&source.concept(id).cui);
                 if let Some(&place) = places.get(cui) {
                     let (candidate, has_own) = &mut candidates[place];
                     candidate.features.add(found.similarity());
                     if is_own && !std::mem::replace(has_own, true) {
                         candidate.term = term;
                     }
-                } else if let Some((concept, first)) =
+                } else if let Some((home, concept, first)) =
                     self.concept(cui).filter(|_| !self.vocabulary.forbids(&query.text, family, cui))
                 {
                     let features = MatchFeatures::new(self, query, found, best, term, concept, is_own);
                     places.insert(cui, candidates.len());
                     candidates.push((
-                        Candidate { concept, term: if is_own { term } else { first }, features, log_odds: 0.0 },
+                        Candidate { concept, home, term: if is_own { term } else { first }, features, log_odds: 0.0 },
                         is_own,
                     ));
                 }
@@ -305,10 +318,10 @@ impl<'a> Mapper<'a> {
     }
 
     /// A concept that may be offered, with its plainest term. The vocabulary's names for it come before a reference's.
-    fn concept(&self, cui: &str) -> Option<(&'a Concept, &'a Term)> {
+    fn concept(&self, cui: &str) -> Option<(&'a Vocabulary, &'a Concept, &'a Term)> {
         [self.vocabulary, self.references].into_iter().find_map(|source| {
             let concept = source.concept(source.find_concept(cui)?);
-            Some((concept, source.plainest_term(concept)?))
+            Some((source, concept, source.plainest_term(concept)?))
         })
     }
 }
@@ -322,7 +335,9 @@ pub(crate) fn finish(mut candidates: Vec<Candidate>, limit: usize, is_encoded: b
         .iter_mut()
         .for_each(|candidate| candidate.log_odds += Calibration::shipped().log_odds(&candidate.features));
     candidates.sort_by(|a, b| b.log_odds.total_cmp(&a.log_odds).then_with(|| a.concept.cui.cmp(&b.concept.cui)));
-    let mapping = |candidate: &Candidate| Mapping::new(candidate.concept, candidate.term, sigmoid(candidate.log_odds));
+    let mapping = |candidate: &Candidate| {
+        Mapping::new(candidate.home, candidate.concept, candidate.term, sigmoid(candidate.log_odds))
+    };
     let chance = |at: usize| candidates.get(at).map_or(0.0, |candidate| sigmoid(candidate.log_odds));
     Mapped {
         confident: chance(0) >= CONFIDENT && chance(0) - chance(1) >= MARGIN || chance(0) > 0.99 && chance(1) < 0.99,

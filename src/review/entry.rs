@@ -28,7 +28,7 @@ impl<'a> Imported<'a> {
         let (key, typed) = (term_key(&judgement.term), judgement.term.to_lowercase());
         let retired = self.retired.get(&key).map_or(&[][..], Vec::as_slice);
         let (imported, added): (Vec<_>, Vec<_>) =
-            self.vocabulary.with_key(&key).partition(|term| term.provenance.is_none());
+            self.vocabulary.own_with_key(&key).partition(|term| term.provenance.is_none());
         let live = imported.iter().map(|term| term.text.to_lowercase());
         let spellings: Vec<String> = live.chain(retired.iter().map(|(spelling, _)| spelling.clone())).collect();
         let is_rejection = judgement.verdict == Verdict::Reject;

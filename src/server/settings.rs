@@ -11,6 +11,7 @@ use crate::formats::read::Limits;
 use crate::ml::encoder::{DEFAULT_ENCODER, Encoder, EncoderSource, Pooling};
 use crate::progress::Progress;
 use crate::server::store::keys::Secret;
+use crate::standard::Fetcher;
 
 /// The settings of mining, with a server or without.
 #[derive(Clone, Debug, clap::Args)]
@@ -27,9 +28,12 @@ pub struct Resources {
     /// How the encoder's word pieces become one vector [default: as the model states, else mean]
     #[arg(long, env = "LAYTERM_POOLING", value_enum)]
     pub pooling: Option<Pooling>,
-    /// Where encoders and vocabularies' vectors are kept [default: layterm, in the user's cache folder]
+    /// Where downloads and vocabularies' vectors are kept [default: layterm, in the user's cache folder]
     #[arg(long, env = "LAYTERM_CACHE_DIR", value_name = "DIR")]
     pub cache_dir: Option<PathBuf>,
+    /// A URL or a folder that has the standard vocabulary's files, to use in place of their publishers
+    #[arg(long, env = "LAYTERM_MIRROR", value_name = "URL|DIR", hide_env_values = true)]
+    pub mirror: Option<String>,
     /// A prior from `layterm train prior`, to use in place of the shipped one
     #[arg(long, env = "LAYTERM_PRIOR", value_name = "FILE")]
     pub prior: Option<PathBuf>,
@@ -44,9 +48,16 @@ impl Resources {
         if *source == EncoderSource::None {
             return Ok(None);
         }
-        let cache = self.cache_dir.clone().or_else(|| Some(dirs::cache_dir()?.join("layterm")));
-        Ok(Encoder::open(source, self.pooling, &cache.context("there is no home folder; set --cache-dir")?, progress)?
-            .map(Arc::new))
+        Ok(Encoder::open(source, self.pooling, &self.cache()?, progress)?.map(Arc::new))
+    }
+
+    fn cache(&self) -> anyhow::Result<PathBuf> {
+        let usual = || Some(dirs::cache_dir()?.join("layterm"));
+        self.cache_dir.clone().or_else(usual).context("there is no home folder; set --cache-dir")
+    }
+
+    pub fn fetcher(&self) -> anyhow::Result<Fetcher> {
+        Ok(Fetcher::new(&self.cache()?, self.mirror.as_deref()))
     }
 
     pub fn own_prior(&self) -> anyhow::Result<Option<Prior>> {

@@ -1,71 +1,90 @@
-//! Assembles a vocabulary from the records of a file or of the store.
+//! Assembles a vocabulary from the records of files or of the store.
 
-use super::{Concept, ConceptId, SemanticType, Term, TermId, Vocabulary};
+use foldhash::HashMap;
+
+use super::merge::{self, Merge, Node};
+use super::{
+    CHV_SOURCE, Code, Concept, ConceptId, ERRATA_SOURCE, Entry, FactKind, LOCAL_SOURCE, Record, SemanticType, Term,
+    TermId, Vocabulary,
+};
 use crate::text::{Family, term_key};
-use crate::vocabulary::{Entry, Record};
 
-/// The `source` of the rows that curators added.
-pub const LOCAL_SOURCE: &str = "LOCAL";
-pub const CHV_SOURCE: &str = "CHV";
-
+/// Takes a vocabulary's own records, and then those of each attached reference.
 #[derive(Default)]
 pub struct VocabularyBuilder {
+    /// Until the merge it has no concepts, and its terms' concepts are places in `nodes`.
     vocabulary: Vocabulary,
-    /// Each wrong mapping as it is spelled. It says nothing against an entry that is spelled otherwise.
-    wrong_spellings: foldhash::HashSet<(String, String)>,
+    nodes: Vec<Node>,
+    /// 0 for the vocabulary itself, and then the number of the reference that is being read.
+    layer: u32,
+    /// The nodes of this layer.
+    by_id: HashMap<Box<str>, ConceptId>,
+    /// This layer's facts, which may come before the rows that they speak of.
+    facts: Vec<(String, FactKind, String)>,
 }
 
 impl VocabularyBuilder {
     pub fn add(&mut self, record: Record) {
-        let vocabulary = &mut self.vocabulary;
+        if self.layer == 0 {
+            self.vocabulary.exclusions.add(&record);
+        }
         match record {
             Record::Entry(entry) => self.add_entry(entry),
             Record::SemanticType { cui, tui, name } => {
-                let (types, new) =
-                    (vocabulary.semantic_types.entry(cui.into()).or_default(), SemanticType { tui, name });
-                if let Err(at) = types.binary_search(&new) {
-                    types.insert(at, new);
+                let types = self.vocabulary.semantic_types.entry(cui.into()).or_default();
+                let new = SemanticType { tui, name };
+                if let Err(place) = types.binary_search(&new) {
+                    types.insert(place, new);
                 }
             }
-            Record::StopConcept { cui, name } => {
-                vocabulary.stop_families.insert(Family::of_key(&term_key(&name)));
-                vocabulary.stop_cuis.insert(cui.into());
+            Record::StopConcept { name, .. } if self.layer == 0 => {
+                self.vocabulary.stop_families.insert(Family::of_key(&term_key(&name)));
             }
-            Record::WrongMapping { cui, term } => {
-                vocabulary
-                    .wrong_mappings
-                    .entry(Family::of_key(&term_key(&term)))
-                    .or_default()
-                    .push(cui.as_str().into());
-                self.wrong_spellings.insert((term.to_lowercase(), cui));
+            Record::Fact { cui, kind, value } => {
+                if self.layer > 0 && kind == FactKind::Erratum {
+                    self.vocabulary.exclusions.add(&Record::fact(&cui, kind, &value));
+                }
+                self.facts.push((cui, kind, value));
             }
+            Record::WrongMapping { .. } => self.vocabulary.exclusions.add(&record),
+            // A reference has no say in which concepts the vocabulary may offer.
+            Record::StopConcept { .. } => {}
         }
+    }
+
+    /// The records that follow are those of another attached reference.
+    pub fn begin_reference(&mut self) {
+        self.end_layer();
+        self.layer += 1;
     }
 
     fn add_entry(&mut self, entry: Entry) {
         let key = term_key(&entry.term);
+        let is_attached = self.layer > 0;
         let term = Term {
             id: TermId(0),
             relation: entry.relation,
             family: Family::of_key(&key),
             key: key.into(),
-            concept: (!entry.cui.is_empty()).then(|| self.concept_of(&entry)),
+            concept: (!entry.cui.is_empty()).then(|| self.node_of(&entry)),
             familiarity: entry.familiarity,
             is_consumer_preferred: entry.consumer_preferred,
             is_professional_preferred: entry.professional_preferred,
             is_disparaged: entry.disparaged,
             is_restricted: entry.restriction > 0,
-            is_local: entry.source == LOCAL_SOURCE,
+            is_local: entry.source == LOCAL_SOURCE && !is_attached,
             is_from_chv: entry.source == CHV_SOURCE,
-            provenance: entry.provenance.map(Into::into),
+            is_erratum: entry.source == ERRATA_SOURCE,
+            is_attached,
+            is_in_references: is_attached,
+            provenance: entry.provenance.filter(|_| !is_attached).map(Into::into),
             text: entry.term.into(),
         };
         self.vocabulary.terms.push(term);
     }
 
     /// A concept takes its names from its first unrestricted row, else from its first row.
-    fn concept_of(&mut self, entry: &Entry) -> ConceptId {
-        let Vocabulary { concepts, by_cui, .. } = &mut self.vocabulary;
+    fn node_of(&mut self, entry: &Entry) -> ConceptId {
         let named = || Concept {
             cui: entry.cui.as_str().into(),
             name: entry.name.as_str().into(),
@@ -74,29 +93,55 @@ impl VocabularyBuilder {
             is_restricted: entry.restriction > 0,
             ..Concept::default()
         };
-        let Some(&id) = by_cui.get(entry.cui.as_str()) else {
-            concepts.push(named());
-            return *by_cui.entry(entry.cui.as_str().into()).or_insert(ConceptId(concepts.len() as u32 - 1));
-        };
-        let concept = &mut concepts[id.0 as usize];
-        if concept.is_restricted && entry.restriction == 0 {
-            *concept = named();
-        } else if concept.explanation.is_empty() && entry.restriction == 0 {
-            concept.explanation = entry.explanation.as_str().into();
+        let id = self.by_id.get(entry.cui.as_str()).copied().unwrap_or_else(|| {
+            let id = ConceptId(self.nodes.len() as u32);
+            self.nodes.push(Node::new(named(), self.layer));
+            self.by_id.insert(entry.cui.as_str().into(), id);
+            id
+        });
+        let node = &mut self.nodes[id.0 as usize];
+        node.rows += 1;
+        node.is_imported |= entry.source != LOCAL_SOURCE || self.layer > 0;
+        if node.concept.is_restricted && entry.restriction == 0 {
+            node.concept = named();
+        } else if node.concept.explanation.is_empty() && entry.restriction == 0 {
+            node.concept.explanation = entry.explanation.as_str().into();
         }
         id
     }
 
-    pub fn build(self) -> Vocabulary {
-        let mut vocabulary = self.vocabulary;
-        let doubted: foldhash::HashSet<&str> = self.wrong_spellings.iter().map(|(_, cui)| cui.as_str()).collect();
-        for term in vocabulary.terms.iter_mut().filter(|term| !term.is_local) {
-            term.concept = term.concept.filter(|id| {
-                let cui = &*vocabulary.concepts[id.0 as usize].cui;
-                let is_wrong = || self.wrong_spellings.contains(&(term.text.to_lowercase(), cui.to_owned()));
-                !(vocabulary.stop_cuis.contains(cui) || doubted.contains(cui) && is_wrong())
-            });
+    /// Gives each fact to its node. One that names a concept without rows says nothing.
+    fn end_layer(&mut self) {
+        let by_id = std::mem::take(&mut self.by_id);
+        for (cui, kind, value) in std::mem::take(&mut self.facts) {
+            let Some(id) = by_id.get(cui.as_str()) else { continue };
+            let node = &mut self.nodes[id.0 as usize];
+            let other = || by_id.get(value.as_str()).copied();
+            match kind {
+                FactKind::Identifier => node.identifier = Some(value.into()),
+                FactKind::Equivalent => node.concept.codes.extend(Code::parse(&value)),
+                FactKind::CrossReference => {
+                    node.concept.codes.extend(Code::parse(&value).map(|code| Code { approximate: true, ..code }));
+                }
+                FactKind::Parent => node.concept.parents.extend(other()),
+                FactKind::Ingredient => node.concept.ingredients.extend(other()),
+                FactKind::Group => node.concept.group = value.parse().ok(),
+                FactKind::TwinOf => node.twin_of = other(),
+                FactKind::Erratum => node.withdraw(value),
+            }
         }
+    }
+
+    pub fn build(self) -> Vocabulary {
+        self.build_listing(|_| {})
+    }
+
+    /// Also shows each merge to `list`, so that people can check them.
+    pub fn build_listing(mut self, list: impl FnMut(Merge)) -> Vocabulary {
+        self.end_layer();
+        let mut vocabulary = self.vocabulary;
+        merge::merge(&mut vocabulary, self.nodes, list);
+        vocabulary.index_wrong_mappings();
         vocabulary.index_terms();
         vocabulary
     }
@@ -111,7 +156,16 @@ impl FromIterator<Record> for Vocabulary {
 }
 
 impl Vocabulary {
+    fn index_wrong_mappings(&mut self) {
+        let mut by_family = HashMap::<_, Vec<_>>::default();
+        for (term, cui) in self.exclusions.wrong_mappings() {
+            by_family.entry(Family::of_key(&term_key(term))).or_default().push(self.current_cui(cui).into());
+        }
+        self.wrong_mappings = by_family;
+    }
+
     fn index_terms(&mut self) {
+        self.terms.shrink_to_fit();
         self.by_family.reserve(self.terms.len());
         for (term, id) in self.terms.iter_mut().zip((0..).map(TermId)) {
             term.id = id;
@@ -122,20 +176,24 @@ impl Vocabulary {
         }
     }
 
-    /// The vocabulary as it would be without some of its rows.
+    /// The vocabulary as it would be without some of its own rows. What its references have stays.
     pub fn without(&self, is_dropped: impl Fn(&Term) -> bool) -> Vocabulary {
+        let remaining = |term: &Term| match is_dropped(term) {
+            false => Some(term.clone()),
+            // The UMLS holds a copy of the CHV.
+            true if term.is_attached && term.is_from_chv => None,
+            true => term.is_in_references.then(|| Term { is_attached: true, is_from_chv: false, ..term.clone() }),
+        };
+        let without_terms = |concept: &Concept| Concept { terms: Default::default(), ..concept.clone() };
         let mut rest = Vocabulary {
-            concepts: self
-                .concepts
-                .iter()
-                .map(|concept| Concept { terms: Default::default(), ..concept.clone() })
-                .collect(),
-            terms: self.terms.iter().filter(|term| !is_dropped(term)).cloned().collect(),
+            concepts: self.concepts.iter().map(without_terms).collect(),
+            terms: self.terms.iter().filter_map(remaining).collect(),
             by_cui: self.by_cui.clone(),
             stop_families: self.stop_families.clone(),
             semantic_types: self.semantic_types.clone(),
-            stop_cuis: self.stop_cuis.clone(),
+            exclusions: self.exclusions.clone(),
             wrong_mappings: self.wrong_mappings.clone(),
+            has_references: self.has_references,
             ..Vocabulary::default()
         };
         rest.index_terms();

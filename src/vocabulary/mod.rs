@@ -1,6 +1,11 @@
-//! Which concepts does this phrase name? A vocabulary version, held in memory.
+//! Which concepts does this phrase name? A vocabulary version, held in memory with its attached references.
 
 mod builder;
+mod code;
+mod errata;
+mod exclusions;
+mod group;
+mod merge;
 mod record;
 mod spelling;
 mod words;
@@ -10,8 +15,13 @@ use std::sync::OnceLock;
 use foldhash::{HashMap, HashSet};
 use smallvec::SmallVec;
 
-pub use builder::{CHV_SOURCE, LOCAL_SOURCE, VocabularyBuilder};
-pub use record::{Entry, Record, Relation};
+pub use builder::VocabularyBuilder;
+pub use code::{Code, CodeSystem, is_umls_cui};
+pub use errata::Errata;
+pub use exclusions::Exclusions;
+pub use group::{SemanticGroup, split_semantic_tag};
+pub use merge::{Merge, Reason};
+pub use record::{CHV_SOURCE, ERRATA_SOURCE, Entry, FactKind, LOCAL_SOURCE, Record, Relation};
 pub use spelling::{Effort, Hit, NameId, SpellingIndex};
 pub use words::{WordIndex, letters, typos, typos_allowed, typos_within};
 
@@ -40,6 +50,34 @@ pub struct Concept {
     pub is_restricted: bool,
     /// The terms that are right for it, so none for a stop concept.
     pub terms: SmallVec<[TermId; 4]>,
+    /// As a source states it, or else as the concept's wording suggests.
+    pub group: Option<SemanticGroup>,
+    pub codes: Vec<Code>,
+    /// The next broader concepts. They come from several sources, so a walk upwards may, rarely, come back to its start.
+    pub parents: Vec<ConceptId>,
+    /// For a brand, the drugs that are in it.
+    pub ingredients: Vec<ConceptId>,
+    /// For a drug, the brands that have it.
+    pub brands: Vec<ConceptId>,
+}
+
+/// A concept that another refers to.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize, utoipa::ToSchema)]
+pub struct ConceptName {
+    pub cui: String,
+    /// Its CUI again, if a licence restricts its name.
+    pub name: String,
+}
+
+/// What layterm's model-labelled errata changed in a concept of the CHV.
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, utoipa::ToSchema)]
+pub struct Amendments {
+    /// The concepts of the same meaning that were merged into it.
+    #[schema(value_type = Vec<String>)]
+    pub twins: Vec<Box<str>>,
+    /// The terms that the CHV lists for it, and that do not mean it.
+    #[schema(value_type = Vec<String>)]
+    pub withdrawn_terms: Vec<Box<str>>,
 }
 
 impl Concept {
@@ -67,6 +105,12 @@ pub struct Term {
     /// Who accepted it and when, if a decision made it.
     pub provenance: Option<Box<str>>,
     pub is_from_chv: bool,
+    /// Whether our errata added it to the CHV.
+    pub is_erratum: bool,
+    /// Whether only an attached reference has it. It is then still a term that the vocabulary could gain.
+    pub is_attached: bool,
+    /// Whether an attached reference has it, alone or as well.
+    pub is_in_references: bool,
     pub relation: Relation,
 }
 
@@ -74,14 +118,17 @@ pub struct Term {
 pub struct Vocabulary {
     concepts: Vec<Concept>,
     terms: Vec<Term>,
+    /// Also by the ids of the concepts that were merged into others.
     by_cui: HashMap<Box<str>, ConceptId>,
     by_family: HashMap<Family, SmallVec<[TermId; 4]>>,
     /// The families of stop concepts' names, which are not new either.
     stop_families: HashSet<Family>,
     /// By CUI, since a reference may give types to concepts of which it has no term.
     semantic_types: HashMap<Box<str>, Vec<SemanticType>>,
-    stop_cuis: HashSet<Box<str>>,
+    exclusions: Exclusions,
     wrong_mappings: HashMap<Family, Vec<Box<str>>>,
+    amendments: HashMap<ConceptId, Amendments>,
+    has_references: bool,
     words: OnceLock<WordIndex>,
     spelling: OnceLock<SpellingIndex>,
 }
@@ -95,6 +142,15 @@ impl Vocabulary {
         &self.terms
     }
 
+    /// All rows but those that only an attached reference has.
+    pub fn own_terms(&self) -> impl Iterator<Item = &Term> {
+        self.terms.iter().filter(|term| !term.is_attached)
+    }
+
+    pub fn has_references(&self) -> bool {
+        self.has_references
+    }
+
     pub fn concept(&self, id: ConceptId) -> &Concept {
         &self.concepts[id.0 as usize]
     }
@@ -103,8 +159,27 @@ impl Vocabulary {
         &self.terms[id.0 as usize]
     }
 
+    /// The concept with this id, or the one that it was merged into.
     pub fn find_concept(&self, cui: &str) -> Option<ConceptId> {
         self.by_cui.get(cui).copied()
+    }
+
+    /// The id that a concept goes by here, which is another if it was merged.
+    pub fn current_cui<'a>(&'a self, cui: &'a str) -> &'a str {
+        self.find_concept(cui).map_or(cui, |id| &self.concept(id).cui)
+    }
+
+    /// Some concepts by name, such as a brand's ingredients.
+    pub fn names_of(&self, concepts: &[ConceptId]) -> Vec<ConceptName> {
+        let name = |&id: &ConceptId| {
+            let Concept { cui, name, is_restricted, .. } = self.concept(id);
+            ConceptName { cui: cui.to_string(), name: if *is_restricted { cui } else { name }.to_string() }
+        };
+        concepts.iter().map(name).collect()
+    }
+
+    pub fn amendments(&self, concept: ConceptId) -> Option<&Amendments> {
+        self.amendments.get(&concept)
     }
 
     pub fn terms_of<'a>(&'a self, concept: &'a Concept) -> impl Iterator<Item = &'a Term> + Clone {
@@ -129,6 +204,11 @@ impl Vocabulary {
         self.family(Family::of_key(key)).filter(move |term| *term.key == *key)
     }
 
+    /// Those of them that are not only an attached reference's.
+    pub fn own_with_key<'a>(&'a self, key: &str) -> impl Iterator<Item = &'a Term> {
+        self.with_key(key).filter(|term| !term.is_attached)
+    }
+
     pub fn spelling(&self) -> &SpellingIndex {
         self.spelling.get_or_init(|| SpellingIndex::new(&self.terms))
     }
@@ -143,12 +223,12 @@ impl Vocabulary {
     }
 
     pub fn is_stop_concept(&self, cui: &str) -> bool {
-        self.stop_cuis.contains(cui)
+        self.exclusions.is_stop_concept(cui)
     }
 
     /// Whether a phrase of this family would add nothing new.
     pub fn covers(&self, family: Family) -> bool {
-        self.by_family.contains_key(&family) || self.stop_families.contains(&family)
+        self.family(family).any(|term| !term.is_attached) || self.stop_families.contains(&family)
     }
 
     /// Whether the concept is a stop concept, or is known to be wrong for the phrase's family. A row that is spelled

@@ -1,7 +1,15 @@
 //! What readers give, the store keeps, and a vocabulary is built from.
 
+use serde::{Deserialize, Serialize};
+
+/// The `source` of the rows that curators added.
+pub const LOCAL_SOURCE: &str = "LOCAL";
+pub const CHV_SOURCE: &str = "CHV";
+/// The `source` of the rows that our errata add to the CHV.
+pub const ERRATA_SOURCE: &str = "LAYTERM_ERRATA";
+
 /// One row of a vocabulary: a term, with one of its concepts.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
     /// Empty when a plain table gives no concept.
     pub cui: String,
@@ -37,8 +45,8 @@ pub struct Entry {
     Eq,
     PartialOrd,
     Ord,
-    serde::Serialize,
-    serde::Deserialize,
+    Serialize,
+    Deserialize,
     utoipa::ToSchema,
     strum::EnumString,
     strum::IntoStaticStr,
@@ -53,11 +61,40 @@ pub enum Relation {
     Related,
 }
 
+/// What a fact says of its concept, and so what its value is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::EnumString, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum FactKind {
+    /// The source's own id for it, where the rows carry a CUI in its place.
+    Identifier,
+    /// The CURIE of a code that is stated to mean the same.
+    Equivalent,
+    /// The CURIE of a code that is only referred to.
+    CrossReference,
+    /// The id of a broader concept.
+    Parent,
+    /// The id of a drug of which it is a brand.
+    Ingredient,
+    /// Its semantic group.
+    Group,
+    /// The id of the concept that our errata merge it into.
+    TwinOf,
+    /// A term that our errata take from it.
+    Erratum,
+}
+
 /// Anything that a vocabulary's file can state.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Record {
     Entry(Entry),
     SemanticType { cui: String, tui: String, name: String },
     StopConcept { cui: String, name: String },
     WrongMapping { cui: String, term: String },
+    Fact { cui: String, kind: FactKind, value: String },
+}
+
+impl Record {
+    pub fn fact(cui: &str, kind: FactKind, value: &str) -> Record {
+        Record::Fact { cui: cui.to_owned(), kind, value: value.to_owned() }
+    }
 }

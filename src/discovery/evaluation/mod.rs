@@ -143,7 +143,7 @@ impl Experiment<'_> {
     fn recovery(&self, is_held: impl Fn(Family, u32) -> bool) -> anyhow::Result<Vec<Series>> {
         let vocabulary = self.knowledge.vocabulary;
         // A reordering of a held-out term is neither a hit nor a miss.
-        let series = self.series(is_held, |key, family, _| match vocabulary.with_key(key).next() {
+        let series = self.series(is_held, |key, family, _| match vocabulary.own_with_key(key).next() {
             Some(_) => Some(true),
             None => (!vocabulary.covers(family)).then_some(false),
         })?;

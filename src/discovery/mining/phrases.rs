@@ -63,7 +63,7 @@ impl PhraseTable {
         let parameters = corpus.parameters;
         let mut trie = Trie { split_by_tags: parameters.split_by_tags, ..Trie::default() };
         if corpus.has_queries() {
-            trie.known_queries = vocabulary.terms().iter().map(|term| sentence_hash(&term.key)).collect();
+            trie.known_queries = vocabulary.own_terms().map(|term| sentence_hash(&term.key)).collect();
         }
         let counts = count_phrases(corpus, trie, Spans::Phrases)?;
         let (mut trie, bases) = (counts.trie, counts.bases);

@@ -91,14 +91,14 @@ impl<'a> RankingContext<'a> {
 
     pub fn new(corpus: &'a Corpus, table: &'a PhraseTable, knowledge: Knowledge<'a>) -> RankingContext<'a> {
         let classes = table.map(|id| match &table[id] {
-            phrase if knowledge.vocabulary.with_key(&phrase.key).next().is_some() => PhraseClass::Seed,
+            phrase if knowledge.vocabulary.own_with_key(&phrase.key).next().is_some() => PhraseClass::Seed,
             phrase if knowledge.vocabulary.covers(phrase.family) => PhraseClass::Variant,
             phrase if phrase.evidence.authors() < corpus.parameters.min_authors => PhraseClass::Private,
             _ => PhraseClass::Candidate,
         });
         let with = |standing| table.ids().filter(|&id| classes[id] == standing).collect();
         let (seeds, candidates) = (with(PhraseClass::Seed), with(PhraseClass::Candidate));
-        let in_references = table.map(|id| knowledge.references.with_key(&table[id].key).next().is_some());
+        let in_references = table.map(|id| knowledge.is_in_references(&table[id].key));
         RankingContext {
             corpus,
             table,

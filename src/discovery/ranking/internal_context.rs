@@ -145,7 +145,7 @@ impl Model {
 /// The vocabulary's terms with their concepts, by their identity.
 fn known_terms(vocabulary: &Vocabulary, longest: usize) -> HashMap<u64, (WordHashes, Vec<ConceptId>)> {
     let mut known = HashMap::<_, (WordHashes, Vec<_>)>::default();
-    for term in vocabulary.terms().iter().filter(|term| !term.key.is_empty()) {
+    for term in vocabulary.own_terms().filter(|term| !term.key.is_empty()) {
         let words = hashed(&term.key);
         if words.len() <= longest {
             let (_, concepts) = known.entry(identity(&words)).or_insert((words, Vec::new()));

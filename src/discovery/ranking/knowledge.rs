@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::default::prior::Prior;
 use crate::discovery::mining::SEMANTIC_CONTEXT;
 use crate::ml::encoder::Encoder;
-use crate::vocabulary::{SemanticType, Vocabulary};
+use crate::vocabulary::{Concept, SemanticGroup, SemanticType, Vocabulary};
 
 /// A master vote.
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize, utoipa::ToSchema)]
@@ -21,7 +21,7 @@ pub struct Decision {
 pub struct Knowledge<'a> {
     /// The vocabulary to extend.
     pub vocabulary: &'a Vocabulary,
-    /// All reference vocabularies, as one. It may be empty.
+    /// The references that are not attached to it, as one. It may be empty.
     pub references: &'a Vocabulary,
     /// Oldest first.
     pub decisions: &'a [Decision],
@@ -51,7 +51,13 @@ impl<'a> Knowledge<'a> {
     }
 
     pub fn has_references(self) -> bool {
-        !self.references.terms().is_empty()
+        !self.references.terms().is_empty() || self.vocabulary.has_references()
+    }
+
+    /// Whether a reference has a term key, be it the job's or one that is attached to the vocabulary.
+    pub fn is_in_references(self, key: &str) -> bool {
+        self.references.with_key(key).next().is_some()
+            || self.vocabulary.with_key(key).any(|term| term.is_in_references)
     }
 
     pub fn semantic_types(self, cui: &str) -> impl Iterator<Item = &'a SemanticType> {
@@ -60,11 +66,17 @@ impl<'a> Knowledge<'a> {
 
     /// The semantic types of all the concepts that a term key names, as bits in the order of [`SEMANTIC_CONTEXT`].
     pub(super) fn semantic_context(self, key: &str) -> u16 {
-        let cuis = self
+        let concepts = self
             .both()
             .into_iter()
-            .flat_map(|source| source.with_key(key).filter_map(move |term| Some(&*source.concept(term.concept?).cui)));
-        let bit = |semantic_type: &SemanticType| SEMANTIC_CONTEXT.iter().position(|&tui| tui == semantic_type.tui);
-        cuis.flat_map(|cui| self.semantic_types(cui)).filter_map(bit).fold(0, |bits, bit| bits | 1 << bit)
+            .flat_map(|source| source.with_key(key).filter_map(move |term| Some(source.concept(term.concept?))));
+        let types_of = |concept: &'a Concept| {
+            let mut stated = self.semantic_types(&concept.cui).map(|stated| stated.tui.as_str()).peekable();
+            // The open references have no semantic types, so their groups stand in.
+            let usual = concept.group.filter(|_| stated.peek().is_none()).and_then(SemanticGroup::usual_semantic_type);
+            stated.chain(usual)
+        };
+        let bit = |tui: &str| SEMANTIC_CONTEXT.iter().position(|&counted| counted == tui);
+        concepts.flat_map(types_of).filter_map(bit).fold(0, |bits, bit| bits | 1 << bit)
     }
 }

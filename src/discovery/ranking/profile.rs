@@ -42,7 +42,7 @@ pub(super) fn compute(context: &RankingContext) -> Array2<f32> {
     let table = context.table;
     let keys = table.bases.iter().map(|base| &**base).chain(table.phrases.iter().map(|phrase| phrase.key.as_str()));
     let mut places: HashMap<&str, Places> = keys.map(|key| (key, [0; 3])).collect();
-    for term in context.knowledge.vocabulary.terms() {
+    for term in context.knowledge.vocabulary.own_terms() {
         count_places(&term.key, |part, found| {
             if let Some(total) = places.get_mut(part) {
                 total.iter_mut().zip(found).for_each(|(total, found)| *total += found);
@@ -66,7 +66,9 @@ impl Profiler<'_> {
     /// The logarithms of a part's places in the vocabulary, apart from those in the phrase's own family.
     fn places(&self, id: PhraseId, part: &str) -> [f32; 3] {
         let mut places = self.places[part];
-        for term in self.context.knowledge.vocabulary.family(self.context.table[id].family) {
+        for term in
+            self.context.knowledge.vocabulary.family(self.context.table[id].family).filter(|term| !term.is_attached)
+        {
             count_places(&term.key, |other, found| {
                 if other == part {
                     places.iter_mut().zip(found).for_each(|(total, found)| *total -= found);

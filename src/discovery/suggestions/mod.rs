@@ -64,7 +64,7 @@ fn most_visible(rankings: &[Ranking]) -> Vec<PhraseId> {
 fn is_public(context: &RankingContext, seed: PhraseId) -> bool {
     let phrase = &context.table[seed];
     phrase.evidence.authors() >= context.corpus.parameters.min_authors
-        && context.knowledge.vocabulary.with_key(&phrase.key).any(|term| !term.is_restricted)
+        && context.knowledge.vocabulary.own_with_key(&phrase.key).any(|term| !term.is_restricted)
 }
 
 fn project_seeds(context: &RankingContext) -> anyhow::Result<Vec<Seed>> {
@@ -107,7 +107,12 @@ impl MiningResult {
             let (likelihood, concept) = context_concepts.as_ref()?[id]?;
             let concept = knowledge.vocabulary.concept(concept);
             let is_allowed = !knowledge.vocabulary.forbids(&table[id].term, table[id].family, &concept.cui);
-            is_allowed.then_some(Mapping::new(concept, knowledge.vocabulary.plainest_term(concept)?, likelihood as f32))
+            is_allowed.then_some(Mapping::new(
+                knowledge.vocabulary,
+                concept,
+                knowledge.vocabulary.plainest_term(concept)?,
+                likelihood as f32,
+            ))
         };
         let measured = features.columns.iter().map(|column| (column.name.as_str(), &column.values));
         let factors = rankings.iter().flat_map(|ranking| &ranking.factors).map(|(name, values)| (*name, values));

@@ -20,6 +20,8 @@ pub(super) enum Format {
     ChvNgrams,
     Mrconso,
     Mrsty,
+    Rxnconso,
+    Rxnrel,
     OtherRrf,
     /// Which of the two depends on the columns that the reader looks for.
     TableOrLines,
@@ -50,6 +52,8 @@ impl Format {
             _ if let Some(delimiter) = quoted_chv() => Self::QuotedChv(delimiter),
             _ if mostly(&|line| mrconso_row(line).is_some()) => Self::Mrconso,
             _ if mostly(&|line| mrsty_row(line).is_some()) => Self::Mrsty,
+            _ if mostly(&|line| rxnconso_row(line).is_some()) => Self::Rxnconso,
+            _ if mostly(&|line| rxnrel_row(line).is_some()) => Self::Rxnrel,
             _ if name.to_lowercase().ends_with(".rrf") || mostly(&is_rrf_row) => Self::OtherRrf,
             _ => Self::TableOrLines,
         }
@@ -111,6 +115,18 @@ pub(super) fn mrconso_row(line: &str) -> Option<[&str; 18]> {
 pub(super) fn mrsty_row(line: &str) -> Option<[&str; 6]> {
     split_fields(line.strip_suffix('|')?, b'|')
         .filter(|fields: &[&str; 6]| is_cui(fields[0]) && fields[1].starts_with('T'))
+}
+
+pub(super) fn rxnconso_row(line: &str) -> Option<[&str; 18]> {
+    let is_number = |field: &str| field.parse::<u64>().is_ok();
+    split_fields(line.strip_suffix('|')?, b'|')
+        .filter(|fields: &[&str; 18]| is_number(fields[0]) && fields[1].len() == 3)
+}
+
+pub(super) fn rxnrel_row(line: &str) -> Option<[&str; 16]> {
+    // The UMLS's MRREL.RRF has the same columns, with CUIs.
+    split_fields(line.strip_suffix('|')?, b'|')
+        .filter(|fields: &[&str; 16]| fields[2].ends_with("UI") && !fields[0].starts_with('C'))
 }
 
 fn is_rrf_row(line: &str) -> bool {

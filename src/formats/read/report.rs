@@ -24,6 +24,8 @@ pub struct Report {
     pub text_fields: Vec<String>,
     pub author_field: Option<String>,
     pub time_field: Option<String>,
+    /// The release of a vocabulary, if its files state one.
+    pub release: Option<String>,
 }
 
 #[derive(Default)]

@@ -31,6 +31,11 @@ pub(super) trait Consumer {
     /// Narrows a zip's members, given as index and lower-case file name, to those worth opening.
     fn choose(_members: &mut Vec<(usize, String)>) {}
 
+    /// Whether a file that starts so is one of its own, although it is of a kind that is otherwise refused.
+    fn recognises(_head: &[u8]) -> bool {
+        false
+    }
+
     fn read(&mut self, name: &str, content: Content<'_>, skips: &mut Skips) -> Result<()>;
 }
 
@@ -91,7 +96,7 @@ impl<C: Consumer> Unpacker<'_, C> {
             io::copy(&mut bytes, &mut file)?;
             return self.zip(&file, place);
         }
-        if let Some(kind) = foreign_kind(&head) {
+        if let Some(kind) = foreign_kind(&head).filter(|_| !C::recognises(&head)) {
             return self.foreign(&kind, place);
         }
         let text = Text::decode(Box::new(bytes), self.budget.limits)?;

@@ -39,6 +39,6 @@ pub fn write(folder: &Path, strings: &[&str], vectors: &[Rounded]) -> anyhow::Re
     };
     let bytes: Vec<u8> = strings.iter().zip(vectors).flat_map(record).collect();
     let path = folder.join(format!("{:032x}.vectors", xxh3_128(&bytes)));
-    super::source::save(&path, |file| Ok(file.write_all(&bytes)?))
+    crate::download::save(&path, |file| Ok(file.write_all(&bytes)?))
         .with_context(|| format!("cannot keep vectors in {}; choose another --cache-dir", folder.display()))
 }

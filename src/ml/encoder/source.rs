@@ -1,17 +1,12 @@
 //! Where an encoder's files come from: a folder, or Hugging Face.
 
 use std::fmt;
-use std::fs::File;
-use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::time::Duration;
 
-use anyhow::{Context, bail, ensure};
-use sha2::{Digest, Sha256};
-use ureq::tls::{RootCerts, TlsConfig};
+use anyhow::{Context, ensure};
 
 use super::Pooling;
+use crate::download::download;
 use crate::progress::{Progress, Stage};
 
 pub const DEFAULT_ENCODER: &str = "Xenova/all-MiniLM-L6-v2";
@@ -77,10 +72,14 @@ impl EncoderSource {
             tracing::info!(model = name, "downloading the encoder");
             let hub = std::env::var("HF_ENDPOINT").unwrap_or_else(|_| "https://huggingface.co".into());
             let checksums = if revision == DEFAULT_REVISION { &DEFAULT_CHECKSUMS[..] } else { &[] };
+            // Small files would fill the bar before the model begins.
+            let watch = |received: u64, total: Option<u64>| {
+                progress.advance(received as usize, total.unwrap_or(u64::MAX).max(1 << 24) as usize)
+            };
             let get = |file: &str| {
                 let checksum = checksums.iter().find(|(name, _)| *name == file).map(|(_, checksum)| *checksum);
                 let url = format!("{}/{name}/resolve/{revision}/{file}", hub.trim_end_matches('/'));
-                download(&url, &folder.join(file), checksum, progress).with_context(|| format!("cannot download {url}"))
+                download(&url, &folder.join(file), checksum, &watch).with_context(|| format!("cannot download {url}"))
             };
             ensure!(get("tokenizer.json")?, "the hub has no tokenizer.json for it");
             get(POOLING_FILE)?;
@@ -106,47 +105,6 @@ pub(super) fn own_pooling(source: &EncoderSource, folder: &Path) -> Pooling {
     if stated.unwrap_or(names.contains("sapbert") || names.contains("bge-")) { Pooling::Cls } else { Pooling::Mean }
 }
 
-/// False if there is no such file.
-fn download(url: &str, path: &Path, checksum: Option<&str>, progress: &Progress) -> anyhow::Result<bool> {
-    #[expect(deprecated, reason = "the public files of a model need no post-quantum secrecy, and sqlx uses ring too")]
-    let provider = Arc::new(rustls::crypto::ring::default_provider());
-    let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).unversioned_rustls_crypto_provider(provider);
-    let minutes = |count: u64| Some(Duration::from_secs(60 * count));
-    let settings = ureq::Agent::config_builder().tls_config(tls.build()).timeout_connect(minutes(1));
-    let agent = settings.timeout_recv_response(minutes(5)).timeout_recv_body(minutes(60)).build().new_agent();
-    let body = match agent.get(url).call() {
-        Err(ureq::Error::StatusCode(404)) => return Ok(false),
-        response => response?.into_body(),
-    };
-    let length = body.content_length().unwrap_or(u64::MAX) as usize;
-    let (mut body, mut buffer, mut hash, mut received) = (body.into_reader(), vec![0; 1 << 16], Sha256::new(), 0);
-    save(path, |file| {
-        while let count @ 1.. = body.read(&mut buffer)? {
-            file.write_all(&buffer[..count])?;
-            hash.update(&buffer[..count]);
-            received += count;
-            // Small files would fill the bar before the model begins.
-            progress.advance(received, length.max(1 << 24))?;
-        }
-        match checksum {
-            Some(expected) if hex::encode(hash.finalize()) != expected => bail!("its SHA-256 is not the pinned one"),
-            _ => Ok(()),
-        }
-    })?;
-    Ok(true)
-}
-
-/// Writes a file that appears whole or not at all.
-pub(super) fn save(path: &Path, write: impl FnOnce(&mut File) -> anyhow::Result<()>) -> anyhow::Result<()> {
-    let folder = path.parent().context("the path has no folder")?;
-    std::fs::create_dir_all(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    write(file.as_file_mut())?;
-    file.as_file().sync_all()?;
-    file.persist(path)?;
-    Ok(())
-}
-
 #[test]
 fn a_source_is_none_a_pinned_model_or_a_folder() {
     assert_eq!(EncoderSource::from("none"), EncoderSource::None);
@@ -166,7 +124,7 @@ fn a_model_is_pooled_as_it_states() {
     assert_eq!(own_pooling(&EncoderSource::None, folder.path()), Pooling::Mean);
     std::fs::write(folder.path().join("config.json"), r#"{"_name_or_path": "owner/SapBERT-from-PubMedBERT"}"#).unwrap();
     assert_eq!(own_pooling(&EncoderSource::None, folder.path()), Pooling::Cls);
-    save(&folder.path().join(POOLING_FILE), |file| Ok(file.write_all(br#"{"pooling_mode_cls_token": false}"#)?))
-        .unwrap();
+    std::fs::create_dir(folder.path().join("1_Pooling")).unwrap();
+    std::fs::write(folder.path().join(POOLING_FILE), r#"{"pooling_mode_cls_token": false}"#).unwrap();
     assert_eq!(own_pooling(&EncoderSource::None, folder.path()), Pooling::Mean);
 }

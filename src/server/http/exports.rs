@@ -25,8 +25,7 @@ use crate::apps::Index;
 use crate::formats::write::{ExportScope, chv, fhir, skos, sssom, synonyms, table};
 use crate::server::problem::Result;
 use crate::server::store::vocabularies::Version;
-use crate::vocabulary::LOCAL_SOURCE;
-use crate::vocabulary::{Entry, Record};
+use crate::vocabulary::{ERRATA_SOURCE, Entry, LOCAL_SOURCE, Record};
 
 const CHUNK_BYTES: usize = 64 << 10;
 const CHUNKS_AHEAD: usize = 4;
@@ -124,6 +123,7 @@ fn for_each_row(app: &App, scope: &ExportScope, mut visit: impl FnMut(&Entry) ->
     let mut visited = Ok(());
     let read = app.store.read_records(scope.id, |record| {
         if let Record::Entry(entry) = record
+            && entry.source != ERRATA_SOURCE
             && scope.includes(entry.source == LOCAL_SOURCE)
             && (entry.restriction == 0 || app.settings.allow_restricted)
         {

@@ -10,7 +10,7 @@ use super::extract::Json;
 use crate::formats::read::{InputError, Report, Skipped};
 use crate::server::problem::Result;
 use crate::server::store::{corpora, vocabularies};
-use crate::vocabulary::Record;
+use crate::vocabulary::{ERRATA_SOURCE, Record};
 
 const SHOWN: usize = 5;
 const SHOWN_BYTES: usize = 500;
@@ -51,7 +51,7 @@ pub async fn of_corpus(
 ) -> Result<Response> {
     let preview = move || {
         let mut seen = CorpusPreview::default();
-        let Report { skipped, text_fields, author_field, time_field } = read(&mut |document| {
+        let Report { skipped, text_fields, author_field, time_field, .. } = read(&mut |document| {
             seen.documents += 1;
             seen.words += crate::text::count_words(&document.text) as u64;
             seen.with_author += u64::from(document.author.is_some());
@@ -71,7 +71,9 @@ pub async fn of_vocabulary(
     let preview = move || {
         let (mut seen, mut concepts) = (VocabularyPreview::default(), foldhash::HashSet::default());
         let report = read(&mut |record| {
-            if let Record::Entry(entry) = record {
+            if let Record::Entry(entry) = record
+                && entry.source != ERRATA_SOURCE
+            {
                 seen.terms += 1;
                 concepts.extend((!entry.cui.is_empty()).then(|| xxhash_rust::xxh3::xxh3_64(entry.cui.as_bytes())));
                 if seen.preview.len() < SHOWN {

@@ -63,6 +63,9 @@ struct VocabularyUpload {
     /// For the UMLS: keep only these sources (SAB), such as `CHV`. Repeat it, or separate them with commas.
     #[serde(default)]
     source: Vec<String>,
+    /// For the CHV: `false` takes it as it is, without layterm's errata and twins.
+    #[param(default = true)]
+    errata: Option<bool>,
     /// Show what would be read, and store nothing.
     dry_run: Option<bool>,
 }
@@ -90,6 +93,7 @@ async fn create_vocabulary(
     let name = query.name.as_deref().or(upload.stem()).map(str::to_owned);
     let options = VocabularyOptions {
         sources: query.source.iter().flat_map(|list| list.split(',')).map(str::to_owned).collect(),
+        without_errata: query.errata == Some(false),
     };
     let (limits, fingerprint) = (app.settings.limits.clone(), upload.fingerprint());
     let read = move |sink: vocabularies::Sink| input::read_vocabulary(upload.files(), &options, &limits, sink);

@@ -13,7 +13,7 @@ use super::copy::{self, Rows};
 use super::{Store, Window, jobs};
 use crate::formats::read::{InputError, Report, Skipped};
 use crate::server::problem::{Code, Problem, Result};
-use crate::vocabulary::{Entry, Record};
+use crate::vocabulary::{ERRATA_SOURCE, Entry, Record};
 
 /// One immutable version of a vocabulary.
 #[derive(Clone, Debug, Serialize, utoipa::ToSchema, sqlx::FromRow)]
@@ -106,8 +106,15 @@ pub(super) async fn register(
         "ANALYZE (SKIP_LOCKED) entries (vocabulary_id, number, cui, retired), concept_facts (vocabulary_id, number)";
     sqlx::raw_sql(analyse).execute(&mut *transaction).await?;
     let query = "INSERT INTO vocabularies (id, name, version, terms, concepts, skipped)
-        SELECT $1, $2, $3, count(*), count(DISTINCT nullif(cui, '')), $4 FROM entries WHERE vocabulary_id = $1 AND NOT retired RETURNING *";
-    Ok(sqlx::query_as(query).bind(id).bind(name).bind(number).bind(Json(skipped)).fetch_one(transaction).await?)
+        SELECT $1, $2, $3, count(*), count(DISTINCT nullif(cui, '')), $4 FROM entries WHERE vocabulary_id = $1 AND NOT retired AND source <> $5 RETURNING *";
+    Ok(sqlx::query_as(query)
+        .bind(id)
+        .bind(name)
+        .bind(number)
+        .bind(Json(skipped))
+        .bind(ERRATA_SOURCE)
+        .fetch_one(transaction)
+        .await?)
 }
 
 /// Gives a draft its name's next number, and shows it to apps.
@@ -127,6 +134,7 @@ pub(super) fn write_record(rows: &mut Rows, id: Uuid, number: i64, record: &Reco
         Record::SemanticType { cui, tui, name } => fact("semantic_type", cui, tui, name),
         Record::StopConcept { cui, name } => fact("stop_concept", cui, "", name),
         Record::WrongMapping { cui, term } => fact("wrong_mapping", cui, "", term),
+        Record::Fact { cui, kind, value } => fact(kind.into(), cui, "", value),
         Record::Entry(entry) => rows.add(
             "entries",
             &[
@@ -176,7 +184,8 @@ fn read_fact(row: &PgRow) -> sqlx::Result<Record> {
     Ok(match row.try_get(2)? {
         "semantic_type" => Record::SemanticType { cui, tui: row.try_get(4)?, name: text },
         "stop_concept" => Record::StopConcept { cui, name: text },
-        _ => Record::WrongMapping { cui, term: text },
+        "wrong_mapping" => Record::WrongMapping { cui, term: text },
+        kind => Record::Fact { cui, kind: kind.parse().map_err(sqlx::Error::decode)?, value: text },
     })
 }
 

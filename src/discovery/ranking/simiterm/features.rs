@@ -7,7 +7,7 @@ use super::{Space, affixes};
 use crate::discovery::mining::{Phrase, PhraseId, SEMANTIC_CONTEXT};
 use crate::discovery::ranking::RankingContext;
 use crate::text::Tag;
-use crate::vocabulary::{Hit, Vocabulary};
+use crate::vocabulary::{Hit, Term, Vocabulary};
 
 /// One feature of every phrase.
 pub struct Column {
@@ -56,7 +56,8 @@ impl Features {
         add("documents", 1.0, &|id| table[id].evidence.documents as f32)?;
         add("c_value", 1.0, &|id| table.c_value(id))?;
         // The weights of the two similarities are those of the authors' program.
-        add("vocabulary_similarity", 0.0, &|id| similarity(&table[id], knowledge.vocabulary, &nearest[id][0]))?;
+        let is_own = |term: &Term| !term.is_attached;
+        add("vocabulary_similarity", 0.0, &|id| similarity(&table[id], knowledge.vocabulary, &nearest[id][0], is_own))?;
         add("contains_seed", 1.0, &|id| context.parts(id).any(|part| context.is_seed(part)).into())?;
         for (at, name) in ["nouns", "adjectives_and_nouns", "noun_phrase"].into_iter().enumerate() {
             add(&format!("pattern_{name}"), 1.0, &|id| table[id].noun_patterns()[at].into())?;
@@ -78,12 +79,13 @@ impl Features {
         add("seed_distance", 1.0, &|id| per_use(id, surroundings[id].seed_distance))?;
         if knowledge.has_references() {
             // The paper compares with the UMLS without the CHV.
-            let is_outside = |hit: &&Hit| {
-                let mut rows = knowledge.references.named(hit.name);
-                rows.all(|term| !term.is_from_chv && knowledge.vocabulary.with_key(&term.key).next().is_none())
+            let is_outside =
+                |term: &Term| !term.is_from_chv && knowledge.vocabulary.own_with_key(&term.key).next().is_none();
+            let nearest_outside = |id: PhraseId| {
+                let sources = knowledge.both().into_iter().zip(&nearest[id]);
+                sources.map(|(source, hits)| similarity(&table[id], source, hits, is_outside)).fold(0.0, f32::max)
             };
-            let outside = |id: PhraseId| nearest[id][1].iter().filter(is_outside).copied().collect::<Vec<_>>();
-            add("reference_similarity", 0.5, &|id| similarity(&table[id], knowledge.references, &outside(id)))?;
+            add("reference_similarity", 0.5, &nearest_outside)?;
             add("contains_reference", 1.0, &|id| context.parts(id).any(|part| context.in_references[part]).into())?;
             for (at, tui) in SEMANTIC_CONTEXT.iter().enumerate() {
                 add(&format!("context_{tui}"), 1.0, &|id| per_use(id, surroundings[id].semantic_types[at].into()))?;
@@ -112,11 +114,11 @@ impl Space for Features {
     }
 }
 
-/// One minus equation 2, which is a distance, for the nearest term of another family.
-fn similarity(phrase: &Phrase, vocabulary: &Vocabulary, hits: &[Hit]) -> f32 {
+/// One minus equation 2, which is a distance, for the nearest term that counts and is of another family.
+fn similarity(phrase: &Phrase, vocabulary: &Vocabulary, hits: &[Hit], counts: impl Fn(&Term) -> bool) -> f32 {
     const COMPARED: usize = 2;
     const CASE_PENALTY: f64 = 0.9;
-    let terms = hits.iter().filter_map(|hit| vocabulary.named(hit.name).next());
+    let terms = hits.iter().filter_map(|hit| vocabulary.named(hit.name).next()).filter(|term| counts(term));
     let similarities = terms.filter(|term| term.family != phrase.family).take(COMPARED).map(|term| {
         let has_capital = |text: &str| text.contains(char::is_uppercase);
         let penalty = if has_capital(&phrase.term) == has_capital(&term.text) { 1.0 } else { CASE_PENALTY };

@@ -46,7 +46,8 @@ fn texts(bytes: impl AsRef<[u8]>) -> Vec<String> {
 }
 
 fn vocabulary_from(files: Files, sources: &[&str]) -> Result<(Vec<Record>, Report)> {
-    let options = VocabularyOptions { sources: sources.iter().map(ToString::to_string).collect() };
+    let options =
+        VocabularyOptions { sources: sources.iter().map(ToString::to_string).collect(), without_errata: false };
     collect(files, |files, sink| read_vocabulary(files, &options, &Limits::default(), sink))
 }
 

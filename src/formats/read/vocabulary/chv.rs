@@ -13,6 +13,12 @@ fn read_mark(string_id: &str) -> Option<(&str, Relation)> {
     Some((parts.next()?, parts.next()?.parse().ok()?))
 }
 
+/// The date in a name such as `chv_concepts_terms_flatfile_20110204.tsv`.
+pub(super) fn release(file_name: &str) -> Option<String> {
+    let digits = file_name.strip_prefix("chv_concepts_terms_flatfile_")?.get(..8)?;
+    Some(chrono::NaiveDate::parse_from_str(digits, "%Y%m%d").ok()?.to_string())
+}
+
 /// The columns are in the file's real order. Its ReadMe swaps 3 with 4, and 6 with 7.
 pub(super) fn read_terms(text: Text, output: &mut Output, skips: &mut Skips) -> Result<()> {
     let reason = "not a CHV row of 15 tab-separated columns";

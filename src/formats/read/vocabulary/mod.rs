@@ -1,8 +1,10 @@
 //! The entries of a vocabulary.
 
 mod chv;
+mod mesh;
 mod obo;
 mod rrf;
+mod rxnorm;
 mod table;
 
 use std::ops::ControlFlow;
@@ -13,15 +15,19 @@ use super::report::Skips;
 use super::text::blank_nuls;
 use super::unpack::{Consumer, Content, unpack};
 use super::{InputFile, Limits, Report};
-use crate::vocabulary::{Entry, Record, Relation};
+use crate::vocabulary::{Entry, Errata, FactKind, Record, Relation, SemanticGroup};
 
 const NO_TERM: &str = "no term";
 const MAX_CUI_BYTES: usize = 200;
+/// Some formats can only be understood whole. Their largest real files, such as SNOMED CT's, need a third of this.
+const MAX_HELD_BYTES: usize = 1 << 30;
 
 #[derive(Clone, Debug, Default)]
 pub struct VocabularyOptions {
     /// Keep only the RRF rows of these sources (SAB), such as `CHV`. Empty keeps all.
     pub sources: Vec<String>,
+    /// Take the CHV as it is, without our corrections.
+    pub without_errata: bool,
 }
 
 /// Gives each record of `files` to `sink`.
@@ -31,34 +37,55 @@ pub fn read_vocabulary(
     limits: &Limits,
     sink: &mut dyn FnMut(Record) -> ControlFlow<()>,
 ) -> Result<Report> {
-    let output = Output { sink, has_entries: false, has_types: false };
-    let mut vocabulary = VocabularyReader { output, sources: rrf::SourceFilter::new(&options.sources) };
-    let skips = unpack(files, limits, &mut vocabulary)?;
-    vocabulary.sources.check()?;
-    match vocabulary.output {
-        Output { has_entries: true, .. } => Ok(Report { skipped: skips.finish(), ..Report::default() }),
-        Output { has_types: true, .. } if !vocabulary.sources.saw_rows() => Err(InputError::Unreadable(
+    let errata = (!options.without_errata).then(Errata::shipped);
+    let mut reader = VocabularyReader {
+        output: Output { sink, errata, has_entries: false, has_types: false, held_bytes: 0, release: None },
+        sources: rrf::SourceFilter::new(&options.sources),
+        rxnorm: Default::default(),
+    };
+    let mut skips = unpack(files, limits, &mut reader)?;
+    let VocabularyReader { mut output, sources, rxnorm } = reader;
+    sources.check()?;
+    rxnorm.finish(&mut output, &mut skips)?;
+    for correction in output.errata.take().map(Errata::finish).unwrap_or_default() {
+        output.record(correction)?;
+    }
+    match output {
+        Output { has_entries: true, release, .. } => {
+            Ok(Report { skipped: skips.finish(), release, ..Report::default() })
+        }
+        Output { has_types: true, .. } if !sources.saw_rows() => Err(InputError::Unreadable(
             "MRSTY.RRF holds only semantic types; send it together with MRCONSO.RRF, which holds the terms".to_owned(),
         )),
         _ => Err(skips.nothing_usable("term", VocabularyReader::ACCEPTED)),
     }
 }
 
+/// For each kind of release, how the names of the files that we read start. The first shows that it is that kind.
+const RELEASES: [&[&str]; 2] = [&["mrconso.rrf", "mrsty.rrf"], &["rxnconso.rrf", "rxnrel.rrf", "readme_full_"]];
+
 struct VocabularyReader<'a> {
     output: Output<'a>,
     sources: rrf::SourceFilter<'a>,
+    rxnorm: rxnorm::RxNorm,
 }
 
 impl Consumer for VocabularyReader<'_> {
     const ACCEPTED: &'static str = "a vocabulary is the CHV flat file, UMLS MRCONSO.RRF with MRSTY.RRF, OBO, \
+        RxNorm, MeSH's descriptors in XML, \
         a CSV, TSV or xlsx table with a `term` column, or a list of terms, and may be gzipped or in a zip";
 
     fn choose(members: &mut Vec<(usize, String)>) {
         // The CHV comes with its manuals, and a UMLS release with tens of gigabytes of other files.
         members.retain(|(_, name)| !name.ends_with(".pdf") && !name.ends_with(".rtf"));
-        if members.iter().any(|(_, name)| name.starts_with("mrconso.rrf")) {
-            members.retain(|(_, name)| name.starts_with("mrconso.rrf") || name.starts_with("mrsty.rrf"));
+        let is_present = |files: &&[&str]| members.iter().any(|(_, name)| name.starts_with(files[0]));
+        if let Some(files) = RELEASES.into_iter().find(is_present) {
+            members.retain(|(_, name)| files.iter().any(|file| name.starts_with(file)));
         }
+    }
+
+    fn recognises(head: &[u8]) -> bool {
+        mesh::is_descriptor_set(head)
     }
 
     fn read(&mut self, name: &str, content: Content<'_>, skips: &mut Skips) -> Result<()> {
@@ -67,8 +94,19 @@ impl Consumer for VocabularyReader<'_> {
             Content::Workbook(mut workbook) => return workbook.read(&mut table::TermTable::new(output), skips),
             Content::Text(text) => text,
         };
+        let file_name = name.rsplit(['/', '\\']).next().unwrap_or(name).to_lowercase();
+        if let Some(release) = rxnorm::release(&file_name) {
+            output.release = Some(release);
+            return Ok(());
+        }
+        if mesh::is_descriptor_set(text.head.as_bytes()) {
+            return mesh::read(text, output, skips);
+        }
         match Format::of(&text, name) {
-            Format::Chv => chv::read_terms(text, output, skips),
+            Format::Chv => {
+                output.release = chv::release(&file_name);
+                chv::read_terms(text, output, skips)
+            }
             Format::QuotedChv(delimiter) => {
                 chv::read_terms(text.map_lines(move |line| unquote(line, delimiter)), output, skips)
             }
@@ -77,8 +115,10 @@ impl Consumer for VocabularyReader<'_> {
             Format::ChvNgrams => Ok(()),
             Format::Mrconso => rrf::read_concepts(text, &mut self.sources, output, skips),
             Format::Mrsty => rrf::read_semantic_types(text, output, skips),
+            Format::Rxnconso => self.rxnorm.read_names(text, output, skips),
+            Format::Rxnrel => self.rxnorm.read_relations(text, output, skips),
             Format::OtherRrf => {
-                skips.whole("an RRF file that is not laid out as MRCONSO.RRF or MRSTY.RRF");
+                skips.whole("an RRF file that is not laid out as MRCONSO, MRSTY, RXNCONSO or RXNREL");
                 Ok(())
             }
             Format::Obo => obo::read(text, output, skips),
@@ -90,11 +130,33 @@ impl Consumer for VocabularyReader<'_> {
 
 struct Output<'a> {
     sink: &'a mut dyn FnMut(Record) -> ControlFlow<()>,
+    errata: Option<Errata<'static>>,
     has_entries: bool,
     has_types: bool,
+    held_bytes: usize,
+    release: Option<String>,
 }
 
 impl Output<'_> {
+    /// Counts what a reader keeps in memory until the end.
+    fn hold(&mut self, bytes: usize) -> Result<()> {
+        self.held_bytes += bytes;
+        if self.held_bytes <= MAX_HELD_BYTES {
+            return Ok(());
+        }
+        Err(InputError::TooLarge(
+            "a vocabulary in this format may have at most 1 GiB of names; send a part of it".to_owned(),
+        ))
+    }
+
+    fn fact(&mut self, cui: &str, kind: FactKind, value: &str) -> Result<()> {
+        self.record(Record::fact(cui, kind, value))
+    }
+
+    fn group(&mut self, cui: &str, group: Option<SemanticGroup>) -> Result<()> {
+        group.map_or(Ok(()), |group| self.fact(cui, FactKind::Group, group.into()))
+    }
+
     fn entry(&mut self, entry: Entry, line: u64, skips: &mut Skips) -> Result<()> {
         if entry.term.chars().all(|letter| letter.is_whitespace() || letter == '\0') {
             skips.row(NO_TERM, line);
@@ -120,11 +182,28 @@ impl Output<'_> {
                 self.has_types = true;
                 [cui, tui, name].into_iter().for_each(blank_nuls);
             }
-            Record::StopConcept { cui, name: term } | Record::WrongMapping { cui, term } => {
-                [cui, term].into_iter().for_each(blank_nuls)
-            }
+            Record::StopConcept { cui, name: term }
+            | Record::WrongMapping { cui, term }
+            | Record::Fact { cui, value: term, .. } => [cui, term].into_iter().for_each(blank_nuls),
+        }
+        if let (Some(errata), Record::Entry(entry)) = (&mut self.errata, &record) {
+            errata.see(entry);
         }
         stop_if_asked((self.sink)(record))
+    }
+}
+
+/// A term of a concept, given that concept's professional and consumer name.
+fn named_entry(source: &str, cui: &str, term: &str, [name, consumer_name]: [&str; 2]) -> Entry {
+    Entry {
+        cui: cui.to_owned(),
+        term: term.to_owned(),
+        name: name.to_owned(),
+        consumer_name: consumer_name.to_owned(),
+        consumer_preferred: term == consumer_name,
+        professional_preferred: term == name,
+        source: source.to_owned(),
+        ..Entry::default()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Entry, Output, Record};
+use super::{Entry, Output, Record, named_entry};
 use crate::formats::read::error::{InputError, Result, list};
 use crate::formats::read::format::{mrconso_row, mrsty_row};
 use crate::formats::read::report::Skips;
@@ -115,17 +115,8 @@ impl ConceptAtoms {
             if known.is_none() {
                 names.push((atom.restriction, (name, consumer_name)));
             }
-            let entry = Entry {
-                cui: self.cui.clone(),
-                term: atom.term.clone(),
-                name: name.to_owned(),
-                consumer_name: consumer_name.to_owned(),
-                consumer_preferred: atom.term == consumer_name,
-                professional_preferred: atom.term == name,
-                source: atom.source.clone(),
-                restriction: atom.restriction,
-                ..Entry::default()
-            };
+            let entry = named_entry(&atom.source, &self.cui, &atom.term, [name, consumer_name]);
+            let entry = Entry { restriction: atom.restriction, ..entry };
             output.entry(entry, atom.line, skips)?;
         }
         self.atoms.clear();
