@@ -52,8 +52,8 @@ export const get = (path, query) => call("GET", withQuery(path, query));
 /** @param {string} path @param {object} [body] */
 export const post = (path, body) => call("POST", path, body);
 
-/** Reads a list to its end, or until it has `most` items. @param {string} path @param {Query} [query] */
-export async function getAll(path, query, most = Infinity) {
+/** Reads a list to its end. @param {string} path @param {Query} [query] */
+export async function getAll(path, query) {
   const items = [];
   let cursor = null;
   do {
@@ -61,6 +61,6 @@ export async function getAll(path, query, most = Infinity) {
     const page = await get(path, { ...query, limit: 200, cursor });
     items.push(...page.items);
     cursor = page.next_cursor;
-  } while (cursor && items.length < most);
+  } while (cursor);
   return items;
 }

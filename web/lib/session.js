@@ -11,18 +11,25 @@ export let caller = null;
 /** @param {Role} role */
 export const may = (role) => caller !== null && ROLES.indexOf(caller.role) >= ROLES.indexOf(role);
 
+/** Whatever holds one person's terms listens for the event, and hides them from the next. @param {Caller | null} next */
+function become(next) {
+  caller = next;
+  dispatchEvent(new Event("caller-changed"));
+}
+
 export async function resume() {
-  caller = await get("/v1/session").catch((error) => {
+  const found = await get("/v1/session").catch((error) => {
     if (error instanceof ApiError && error.status === 401) return null;
     throw error;
   });
+  become(found);
 }
 
 /** @param {string} key */
 export async function signIn(key) {
   // Anything else cannot go in a header, and would be reported as a network failure.
   if (!/^[ -~]+$/.test(key)) throw new Error("that is not a key; paste it again");
-  caller = await call("POST", "/v1/session", undefined, { Authorization: `Bearer ${key}` });
+  become(await call("POST", "/v1/session", undefined, { Authorization: `Bearer ${key}` }));
 }
 
 export async function signOut() {
@@ -31,5 +38,5 @@ export async function signOut() {
 }
 
 export function forget() {
-  caller = null;
+  become(null);
 }

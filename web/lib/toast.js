@@ -13,6 +13,8 @@ export function dismissToast() {
   fill(tray);
 }
 
+addEventListener("caller-changed", dismissToast);
+
 /** An error, or a message with an action, stays until it is dismissed. @param {string} message @param {{action?: Child, isError?: boolean}} options */
 export function toast(message, { action, isError } = {}) {
   dismissToast();

@@ -12,12 +12,10 @@ import { termButton } from "../parts/evidence.js";
 import { aboutJob } from "../parts/scope.js";
 /** @import {Cluster, Seed, Suggestion} from "../lib/types.js" */
 
-const MOST_SEEDS = 1000;
-
 export const clustersPage = aboutJob(async (job) => {
   const path = `/v1/jobs/${job.id}`;
   /** @type {[Seed[], Cluster[]]} */
-  const [seeds, clusters] = await Promise.all([getAll(`${path}/seeds`, {}, MOST_SEEDS), getAll(`${path}/clusters`)]);
+  const [seeds, clusters] = await Promise.all([getAll(`${path}/seeds`), getAll(`${path}/clusters`)]);
   if (!seeds.length) return empty("There are no clusters", "The corpus holds too few of the vocabulary’s terms.");
   const [map, panel] = [clusterMap(seeds, choose), region()];
 
@@ -80,7 +78,7 @@ export const clustersPage = aboutJob(async (job) => {
   }
 
   panel.show(overview);
-  const caption = `The ${number(seeds.length)} most used known terms, on their first two principal components, with crowded ranges stretched. Larger dots are used more.`;
+  const caption = `The ${number(seeds.length)} known terms, on their first two principal components, with crowded ranges stretched. Larger dots are used more.`;
   return h(
     "div",
     { class: "atlas" },

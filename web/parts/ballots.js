@@ -2,6 +2,7 @@
 
 import { call, post, vocabularyPath } from "../lib/api.js";
 import { button } from "../lib/controls.js";
+import { caller } from "../lib/session.js";
 import { toast } from "../lib/toast.js";
 /** @import {Judgement} from "../lib/types.js" */
 
@@ -20,7 +21,10 @@ export const undo = (vocabulary, action) => post(`${vocabularyPath(vocabulary)}/
 
 /** Casts, says so, and offers to undo. @param {string} vocabulary @param {Judgement[]} items @param {boolean} isDecision @param {() => unknown} changed */
 export async function castWithUndo(vocabulary, items, isDecision, changed) {
+  const voter = caller;
   const action = await cast(vocabulary, items, isDecision);
+  // The answer may come after they have signed out.
+  if (caller !== voter) return;
   const [{ term, verdict }] = items;
   const what = items.length > 1 ? `${items.length} terms` : `“${term}”`;
   const takeBack = async () => {

@@ -25,8 +25,11 @@ export const outboxNotice = h("div", { class: "outbox" });
 /** @param {Letter} letter */
 const isRefused = ({ error }) => error instanceof ApiError && error.isRefusal;
 
+/** Another person's votes wait, unseen, until they sign in again. */
+const ownLetters = () => [...unsent].filter((letter) => letter.holder === caller?.name);
+
 function report() {
-  const failed = [...unsent].filter((letter) => letter.error);
+  const failed = ownLetters().filter((letter) => letter.error);
   const terms = failed.map((letter) => `“${letter.judgement.term}”`).join(", ");
   const message = failed.length
     ? `${count(failed.length, "vote is", "votes are")} not saved: ${terms}. ${explain(failed[0].error)}`
@@ -51,8 +54,8 @@ function report() {
 
 /** @param {Letter} letter */
 async function deliver(letter) {
+  if (letter.holder !== caller?.name) return;
   try {
-    if (letter.holder !== caller?.name) throw new Error(`sign in as ${letter.holder} to send`);
     // With the key, a vote whose answer was lost is not cast twice.
     letter.action = await cast(letter.vocabulary, [letter.judgement], letter.isDecision, {
       "Idempotency-Key": letter.key,
@@ -69,7 +72,7 @@ export function flush(evenRefused = false) {
     clearTimeout(retry);
     for (const letter of unsent) if (evenRefused || !isRefused(letter)) await deliver(letter);
     report();
-    if ([...unsent].some((letter) => !isRefused(letter))) retry = setTimeout(flush, RETRY_MS);
+    if (ownLetters().some((letter) => !isRefused(letter))) retry = setTimeout(flush, RETRY_MS);
   });
   return sending;
 }
@@ -81,7 +84,7 @@ export function send(vocabulary, judgement, isDecision) {
   /** @type {Letter} */
   const letter = { vocabulary, judgement, isDecision, holder: caller?.name, key };
   // A late retry of an earlier vote on the term would replace this one.
-  for (const earlier of unsent)
+  for (const earlier of ownLetters())
     if (earlier.vocabulary === vocabulary && earlier.judgement.term === judgement.term) unsent.delete(earlier);
   unsent.add(letter);
   flush();
@@ -97,6 +100,10 @@ export async function recall(letter) {
   report();
 }
 
+addEventListener("caller-changed", () => {
+  report();
+  flush();
+});
 addEventListener("online", () => flush());
 addEventListener("beforeunload", (event) => {
   if (unsent.size) event.preventDefault();
