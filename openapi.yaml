@@ -1815,6 +1815,13 @@ paths:
           type: array
           items:
             type: string
+      - name: errata
+        in: query
+        description: 'For the CHV: `false` takes it as it is, without layterm''s errata and twins.'
+        required: false
+        schema:
+          type: boolean
+          default: true
       - name: dry_run
         in: query
         description: Show what would be read, and store nothing.
@@ -2303,7 +2310,9 @@ paths:
       tags:
       - Review
       summary: Make a local concept, for terms that no existing one fits.
-      description: 'Its id starts with `CL`, and follows from its name: asking for that name again gives the same concept.'
+      description: |-
+        Its id starts with `CL`, and follows from its name. Asking for just the same again gives the same concept. A name
+        that is taken, with other wording or another explanation, gets 409.
       operationId: create_local_concept
       parameters:
       - name: Idempotency-Key
@@ -2880,6 +2889,26 @@ components:
       - database_unavailable
       - encoder_unavailable
       - disk_full
+    CodeSystem:
+      type: string
+      description: A terminology whose codes health records use. Its name is also the prefix of its CURIEs.
+      enum:
+      - UMLS
+      - RXNORM
+      - MONDO
+      - MESH
+      - HP
+      - SNOMEDCT
+      - ICD10CM
+      - ICD10
+      - ICD9CM
+      - MEDDRA
+      - LOINC
+      - NCIT
+      - OMIM
+      - ORPHANET
+      - DOID
+      - OMOP
     Completion:
       type: object
       required:
@@ -2945,6 +2974,33 @@ components:
         properties:
           vocabulary:
             $ref: '#/components/schemas/VersionName'
+    ConceptCode:
+      type: object
+      description: A concept's code in another terminology.
+      required:
+      - system
+      - code
+      properties:
+        system:
+          $ref: '#/components/schemas/CodeSystem'
+        code:
+          type: string
+        approximate:
+          type: boolean
+          description: Present if a source only cross-refers to the code, without saying that it means the same.
+      additionalProperties: false
+    ConceptName:
+      type: object
+      description: A concept that another refers to.
+      required:
+      - cui
+      - name
+      properties:
+        cui:
+          type: string
+        name:
+          type: string
+          description: Its CUI again, if a licence restricts its name.
     ConceptRequest:
       type: object
       required:
@@ -3117,7 +3173,7 @@ components:
           authors:
             type: integer
             format: int32
-            description: Distinct authors, where a document without one is its own. Above 31 it is an estimate.
+            description: Distinct authors, where a document without one is its own. Exact up to 65,535, and within 2% beyond.
             minimum: 0
           context_mapping:
             $ref: '#/components/schemas/Mapping'
@@ -3219,7 +3275,7 @@ components:
       additionalProperties: false
     Example:
       type: object
-      description: Part of a sentence. E-mail addresses, URLs, handles and phone numbers are replaced by `[…]`.
+      description: Part of a sentence. People's names, addresses, handles, and phone and record numbers are replaced by `[…]`.
       required:
       - text
       - start
@@ -3620,6 +3676,19 @@ components:
           type: number
           format: float
           description: The estimated chance that the concept is right.
+        group:
+          oneOf:
+          - $ref: '#/components/schemas/SemanticGroup'
+          - type: 'null'
+        codes:
+          type: array
+          items:
+            $ref: '#/components/schemas/ConceptCode'
+        ingredients:
+          type: array
+          items:
+            $ref: '#/components/schemas/ConceptName'
+          description: Present for a drug's brand.
         restricted:
           $ref: '#/components/schemas/Restricted'
           description: Present if a licence restricts some of these strings. Below the role of curator, they are replaced.
@@ -4615,6 +4684,23 @@ components:
             type: number
             format: float
           description: Its features on the seeds' first three principal components.
+    SemanticGroup:
+      type: string
+      description: What kind of thing a concept is.
+      enum:
+      - symptom
+      - condition
+      - drug
+      - procedure
+      - device
+      - anatomy
+      - physiology
+      - substance
+      - food
+      - organism
+      - person
+      - behaviour
+      - other
     SemanticType:
       type: object
       required:

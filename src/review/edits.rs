@@ -3,15 +3,10 @@
 use chrono::{DateTime, Utc};
 use foldhash::{HashMap, HashSet};
 
-use super::{Label, MasterVote, Relation, Sense, Verdict};
+use super::{Label, LocalId, MasterVote, Relation, Sense, Verdict};
 use crate::text::term_key;
 use crate::vocabulary::Entry;
 use crate::vocabulary::LOCAL_SOURCE;
-
-/// The id of the local concept with this name. `CL` is the customary prefix of a CUI that the UMLS did not issue.
-pub fn local_cui(name: &str) -> String {
-    format!("CL{:012}", xxhash_rust::xxh3::xxh3_64(term_key(name).as_bytes()) % 10u64.pow(12))
-}
 
 /// A term that has a master vote.
 pub struct Settled {
@@ -21,6 +16,8 @@ pub struct Settled {
     pub entry: String,
     pub decision: MasterVote,
     pub decided_at: DateTime<Utc>,
+    /// The concepts that it gets if it is accepted with none.
+    pub local_ids: Vec<LocalId>,
 }
 
 /// An imported row.
@@ -47,7 +44,9 @@ impl Settled {
         match (self.decision.verdict, &self.decision.concepts[..]) {
             (Verdict::Reject, _) => Vec::new(),
             (Verdict::Accept, []) if rows.iter().any(|row| row.has_concept && self.is_spelled_as(row)) => Vec::new(),
-            (Verdict::Accept, []) => vec![Sense { cui: local_cui(&self.term), relation: Relation::Exact }],
+            (Verdict::Accept, []) => {
+                self.local_ids.iter().map(|id| Sense { cui: id.cui.clone(), relation: Relation::Exact }).collect()
+            }
             (Verdict::Accept, senses) => senses.to_vec(),
         }
     }
@@ -135,15 +134,15 @@ impl Edits {
     pub fn additions(&self, concepts: &HashMap<String, Entry>) -> Vec<Entry> {
         let mut additions = Vec::new();
         for (settled, sense) in self.added_senses() {
-            let own = Entry { name: settled.term.clone(), consumer_name: settled.term.clone(), ..Entry::default() };
-            let Some(concept) = concepts.get(&sense.cui).or((sense.cui == local_cui(&settled.term)).then_some(&own))
-            else {
-                continue;
-            };
+            let own_id = settled.local_ids.iter().find(|id| id.cui == sense.cui);
+            // Spellings that an earlier key told apart keep a row each.
+            let term = own_id.filter(|_| settled.local_ids.len() > 1).map_or(&settled.term, |id| &id.name);
+            let own = Entry { name: term.clone(), consumer_name: term.clone(), ..Entry::default() };
+            let Some(concept) = concepts.get(&sense.cui).or(own_id.map(|_| &own)) else { continue };
             let (by, day) = (settled.decision.by.join(", "), settled.decided_at.format("%Y-%m-%d"));
             additions.push(Entry {
                 cui: sense.cui,
-                term: settled.term.clone(),
+                term: term.clone(),
                 name: concept.name.clone(),
                 consumer_name: concept.consumer_name.clone(),
                 explanation: concept.explanation.clone(),

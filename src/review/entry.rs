@@ -6,31 +6,41 @@ use super::{Judgement, Sense, Verdict};
 use crate::text::{is_same_spelling, term_key};
 use crate::vocabulary::Vocabulary;
 
-/// A version's imported rows, with those that it has retired.
-pub struct Imported<'a> {
-    vocabulary: &'a Vocabulary,
-    /// By key: each row's spelling in lower case, and its CUI.
-    retired: HashMap<String, Vec<(String, String)>>,
+/// An imported row that a version hides.
+pub struct RetiredRow {
+    pub term: String,
+    pub cui: String,
 }
 
-impl<'a> Imported<'a> {
-    pub fn new(vocabulary: &'a Vocabulary, retired_rows: Vec<(String, String)>) -> Self {
-        let mut retired = HashMap::<_, Vec<_>>::default();
-        for (term, cui) in retired_rows {
-            retired.entry(term_key(&term)).or_default().push((term.to_lowercase(), cui));
-        }
-        Imported { vocabulary, retired }
-    }
+/// A version's retired rows by key, with their spellings in lower case.
+pub struct RetiredRows(HashMap<String, Vec<RetiredRow>>);
 
+impl FromIterator<RetiredRow> for RetiredRows {
+    fn from_iter<I: IntoIterator<Item = RetiredRow>>(rows: I) -> Self {
+        let mut by_key = HashMap::<_, Vec<_>>::default();
+        for RetiredRow { term, cui } in rows {
+            by_key.entry(term_key(&term)).or_default().push(RetiredRow { term: term.to_lowercase(), cui });
+        }
+        RetiredRows(by_key)
+    }
+}
+
+/// A version's imported rows, with those that it has retired.
+pub struct Imported<'a> {
+    pub vocabulary: &'a Vocabulary,
+    pub retired: &'a RetiredRows,
+}
+
+impl Imported<'_> {
     /// The entry's spelling in lower case, or nothing for a new term. A judgement that retires single senses gains
     /// those that are retired already, so that they stay so.
-    pub fn entry_of(&self, judgement: &mut Judgement) -> String {
+    pub(super) fn entry_of(&self, judgement: &mut Judgement) -> String {
         let (key, typed) = (term_key(&judgement.term), judgement.term.to_lowercase());
-        let retired = self.retired.get(&key).map_or(&[][..], Vec::as_slice);
+        let retired = self.retired.0.get(&key).map_or(&[][..], Vec::as_slice);
         let (imported, added): (Vec<_>, Vec<_>) =
             self.vocabulary.own_with_key(&key).partition(|term| term.provenance.is_none());
         let live = imported.iter().map(|term| term.text.to_lowercase());
-        let spellings: Vec<String> = live.chain(retired.iter().map(|(spelling, _)| spelling.clone())).collect();
+        let spellings: Vec<String> = live.chain(retired.iter().map(|row| row.term.clone())).collect();
         let is_rejection = judgement.verdict == Verdict::Reject;
         // Rejecting `headaches` retires `headache`, where it can mean nothing else.
         let only = spellings
@@ -40,8 +50,8 @@ impl<'a> Imported<'a> {
         let alike = || spellings.iter().find(|spelling| is_same_spelling(spelling, &typed));
         let entry = as_typed.or_else(alike).or(only).cloned().unwrap_or_default();
         if is_rejection && !judgement.concepts.is_empty() {
-            let gone = retired.iter().filter(|(spelling, cui)| *spelling == entry && !cui.is_empty());
-            judgement.concepts.extend(gone.map(|(_, cui)| Sense { cui: cui.clone(), relation: Default::default() }));
+            let gone = retired.iter().filter(|row| row.term == entry && !row.cui.is_empty());
+            judgement.concepts.extend(gone.map(|row| Sense { cui: row.cui.clone(), relation: Default::default() }));
             judgement.concepts.sort();
             judgement.concepts.dedup_by(|a, b| a.cui == b.cui);
         }

@@ -3,13 +3,17 @@
 pub mod agreement;
 mod edits;
 mod entry;
+mod local_ids;
+mod validation;
 
 use serde::{Deserialize, Serialize};
 use strum::{EnumString, IntoStaticStr};
 use utoipa::ToSchema;
 
-pub use edits::{Edits, ImportedRow, Settled, local_cui};
-pub use entry::Imported;
+pub use edits::{Edits, ImportedRow, Settled};
+pub use entry::{Imported, RetiredRow, RetiredRows};
+pub use local_ids::{LocalId, LocalIds, cui_of_key};
+pub use validation::{CheckedJudgement, Refusal, check_all, check_concept};
 
 pub use crate::vocabulary::Relation;
 
@@ -69,31 +73,6 @@ pub struct Judgement {
     #[serde(default)]
     #[schema(max_length = 2000)]
     pub comment: Option<String>,
-}
-
-impl Judgement {
-    /// Checks it, and puts it in the form in which equal views are equal.
-    pub fn tidied(mut self) -> Result<Judgement, &'static str> {
-        self.term = self.term.split_whitespace().collect::<Vec<_>>().join(" ");
-        self.concepts.sort();
-        self.concepts.dedup();
-        self.labels.sort();
-        self.labels.dedup();
-        if self.term.chars().count() > 200
-            || self.term.contains(char::is_control)
-            || crate::text::term_key(&self.term).is_empty()
-        {
-            Err("term must hold a word, in at most 200 printable characters")
-        } else if self.concepts.len() > 20 || self.concepts.windows(2).any(|pair| pair[0].cui == pair[1].cui) {
-            Err("concepts may name up to 20 concepts, each once")
-        } else if self.comment.as_ref().is_some_and(|comment| comment.chars().count() > 2000) {
-            Err("comment may have at most 2000 characters")
-        } else if self.verdict == Verdict::Accept && self.labels.contains(&Label::Relation) {
-            Err("a relation is never a term; reject it, or drop the label")
-        } else {
-            Ok(self)
-        }
-    }
 }
 
 /// A vote or an admin's decision that has not been undone.

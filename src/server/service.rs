@@ -14,6 +14,7 @@ use crate::apps::Index;
 use crate::mapping::TermEmbeddings;
 use crate::ml::encoder::{Encoder, EncoderSource};
 use crate::progress::{Cancelled, Progress};
+use crate::review::RetiredRows;
 use crate::server::problem::{Code, Result};
 use crate::server::settings::Settings;
 use crate::server::store::Store;
@@ -29,6 +30,7 @@ const TRUST_NAME_FOR: Duration = Duration::from_secs(1);
 pub struct Loaded {
     pub vocabulary: Arc<Vocabulary>,
     pub index: Index,
+    pub retired: RetiredRows,
     embeddings: Mutex<Option<Arc<TermEmbeddings>>>,
 }
 
@@ -113,6 +115,7 @@ impl Service {
         }
         let (store, shows_restricted) = (self.store.clone(), self.settings.allow_restricted);
         let load = move || async move {
+            let retired = store.retired_rows(id).await?;
             let build = move || {
                 let mut builder = VocabularyBuilder::default();
                 Handle::current().block_on(store.read_records(id, |record| {
@@ -123,6 +126,7 @@ impl Service {
                 Result::<_>::Ok(Arc::new(Loaded {
                     index: Index::new(vocabulary.clone(), shows_restricted),
                     vocabulary,
+                    retired,
                     embeddings: Mutex::default(),
                 }))
             };

@@ -1,19 +1,18 @@
 //! Whether a search query is in English.
 
 use super::lexicon::Lexicon;
+use super::word_list::WordList;
 use super::{is_stop_word, words};
 
 /// Common short words of Spanish, Portuguese, French, Italian, German and Dutch that English does not share.
-const FOREIGN_WORDS: &str = "de del el en la las los que por para con es una como cuantos casos sintomas \
+static FOREIGN_WORDS: WordList = WordList::new(
+    "de del el en la las los que por para con es una como cuantos casos sintomas \
     da das dos em na nos le les des du et au est sur pour il di che della nel sintomi \
-    der und im ist von mit bei wie zum den aktuell het een van op";
+    der und im ist von mit bei wie zum den aktuell het een van op",
+);
 
 /// Those of them that English health queries have too: `post op`, `im dizzy`, `low na`.
-const SHARED_WORDS: &str = "op im na em nos con van den pour est di";
-
-fn is_listed(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
-}
+static SHARED_WORDS: WordList = WordList::new("op im na em nos con van den pour est di");
 
 /// Queries are too short for a statistical detector, and most drug names are in no dictionary. So a query counts as
 /// English unless it shows another language: another script, or more foreign words than English ones.
@@ -26,9 +25,9 @@ pub fn looks_english(query: &str) -> bool {
         }
         // In their own languages these words link two others, so at an end of the query they are English.
         let is_inside = at > 0 && at + 1 < words.len();
-        if is_listed(SHARED_WORDS, word) {
+        if SHARED_WORDS.contains(word) {
             balance -= i32::from(is_inside);
-        } else if is_listed(FOREIGN_WORDS, word) {
+        } else if FOREIGN_WORDS.contains(word) {
             balance -= 2;
         } else if is_stop_word(word) || Lexicon::shipped().get(word).is_some() {
             balance += 1;

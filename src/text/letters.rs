@@ -3,6 +3,7 @@
 use super::is_stop_word;
 use super::lexicon::{Lexicon, WordForm};
 use super::signs::leading_word;
+use super::word_list::WordList;
 
 /// From α to ω, with both sigmas.
 const GREEK_NAMES: [&str; 25] = [
@@ -27,21 +28,23 @@ const NUMERALS: [(&str, &str); 13] = [
 ];
 
 /// After one of these, `I`, `IV`, `V` and `X` are numbers.
-const NUMBERED: &str = "type types stage stages grade grades class phase factor level schedule nerve complex axis \
-    bipolar mobitz chiari angiotensin";
+static NUMBERED: WordList = WordList::new(
+    "type types stage stages grade grades class phase factor level schedule nerve complex axis \
+    bipolar mobitz chiari angiotensin",
+);
 
 /// After one of these, `a` is usually a letter.
-const LETTERED: &str = "vitamin vitamins vit hepatitis hep influenza flu strep streptococcus hemophilia haemophilia \
+static LETTERED: WordList = WordList::new(
+    "vitamin vitamins vit hepatitis hep influenza flu strep streptococcus hemophilia haemophilia \
     type group cluster class grade stage factor part immunoglobulin coenzyme protein lipoprotein apolipoprotein \
-    hemoglobin toxin retin";
+    hemoglobin toxin retin",
+);
 
 /// Before one of these, `a` is always the article.
-const AFTER_ARTICLE: &str = "few lot very really more much quite rather one less not little bit couple number long \
-    short good while second third minute hour day night week month year decade time";
-
-fn is_listed(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
-}
+static AFTER_ARTICLE: WordList = WordList::new(
+    "few lot very really more much quite rather one less not little bit couple number long \
+    short good while second third minute hour day night week month year decade time",
+);
 
 fn greek_name(letter: char) -> Option<&'static str> {
     GREEK_NAMES.get((letter as usize).checked_sub('α' as usize)?).copied()
@@ -81,16 +84,16 @@ fn follows_pronoun(after: &str) -> bool {
 pub fn is_numeral(previous: &str, word: &str, after: &str) -> bool {
     match numeral_digits(word) {
         None => false,
-        Some("1") => is_listed(NUMBERED, previous) && !follows_pronoun(after),
-        Some("10") => is_listed(NUMBERED, previous) && !after.get(1..).is_some_and(|rest| rest.starts_with("ray")),
-        Some("4" | "5" | "6" | "11") => is_listed(NUMBERED, previous),
+        Some("1") => NUMBERED.contains(previous) && !follows_pronoun(after),
+        Some("10") => NUMBERED.contains(previous) && !after.get(1..).is_some_and(|rest| rest.starts_with("ray")),
+        Some("4" | "5" | "6" | "11") => NUMBERED.contains(previous),
         Some(_) => !previous.is_empty(),
     }
 }
 
 /// Whether a word is one that the letter `a` often follows.
 pub fn takes_letter(word: &str) -> bool {
-    is_listed(LETTERED, word)
+    LETTERED.contains(word)
 }
 
 /// Whether `a` or `A` is the letter of `hep a`, and not the article of `hepatitis a year ago`. It takes the tokens
@@ -104,7 +107,7 @@ pub fn is_letter_a(previous: &str, a: &str, next: &str) -> bool {
         let is_closing = matches!(first, '.' | ',' | ';' | ':' | '!' | '?' | ')' | '/' | '&' | '+' | '-');
         return is_closing || a == "A" || takes_letter(previous);
     }
-    if is_listed(AFTER_ARTICLE, next) {
+    if AFTER_ARTICLE.contains(next) {
         return false;
     }
     let next = next.to_lowercase();

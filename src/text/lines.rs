@@ -24,7 +24,9 @@ pub fn is_soft_break(before: &str, after: &str) -> bool {
     let after = &after[..after.floor_char_boundary(MAX_LINE_BYTES)];
     let mut following = after.lines();
     let next = following.next().unwrap_or_default();
-    if !next.trim_start().starts_with(char::is_lowercase) || is_marked_item(next) {
+    // Many who start a sentence with `i` would start any other with a capital.
+    let starts_sentence = !next.trim_start().starts_with(char::is_lowercase) || next.starts_with("i ");
+    if starts_sentence || is_marked_item(next) {
         return false;
     }
     let before = &before[before.floor_char_boundary(before.len().saturating_sub(MAX_LINE_BYTES))..];

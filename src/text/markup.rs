@@ -77,7 +77,9 @@ pub fn address(text: &str) -> Option<usize> {
         pattern(
             r"(?x-u) ^(?: (?i: (?:https?|ftp):// | www\. )
                 | (?u: [\pL0-9_.%+'-]+ @ [\pL0-9-]+ \. \pL )
-                | (?: @ | [ur]/ ) [A-Za-z_][\w-]{2}
+                | (?u: @ [0-9]* [\pL_] [\pL0-9_-]{2} )
+                | [ur]/ [A-Za-z_][\w-]{2}
+                | u/ [0-9]+ [A-Za-z_][\w-]{2}
                 | (?: [\w-]+ \. ){1,5} (?: com|org|net|edu|gov|io|ly|co\.uk|html?|php|pdf|jpe?g|png ) \b )",
         )
     });

@@ -10,22 +10,28 @@ mod letters;
 pub mod lexicon;
 mod lines;
 mod markup;
+pub mod privacy;
+mod quotes;
 mod signs;
 mod stop_words;
 mod tag;
 pub mod tagger;
 mod term;
 mod tokens;
+mod word_list;
 
 pub use acronym::{is_acronym, words_spelling};
 pub use family::{Family, FamilyWord};
 pub use language::looks_english;
 pub use letters::{is_letter_a, takes_letter};
 pub use markup::decode_entities;
+pub use quotes::own_tokens;
 pub use signs::is_sign;
 pub use stop_words::{is_particle, is_stop_word};
 pub use tag::{TAG_COUNT, Tag};
-pub use term::{base_form, fold, has_notation, is_same_spelling, join_words, key_words, term_key, words};
+pub use term::{
+    TERM_KEY_VERSION, base_form, fold, has_notation, is_same_spelling, join_words, key_words, term_key, words,
+};
 pub use tokens::{Gap, Token, TokenKind, tokenize};
 
 /// The size of a text as `wc -w` gives it.

@@ -2,17 +2,21 @@
 
 use super::is_stop_word;
 use super::lexicon::Lexicon;
+use super::word_list::WordList;
 
 /// Receptors, blood groups, infections and tests whose results people write with a sign.
-const MARKERS: &str = "
-    er pr pgr hr ar her her2 neu erbb2 egfr alk ros1 kras nras braf brca brca1 brca2 jak2 flt3 idh p16 p53 pdl1 ph
+static MARKERS: WordList = WordList::new(
+    "
+    er pr pgr hr ar her her2 neu erbb2 egfr alk ros1 kras nras braf brca brca1 brca2 jak2 flt3 idh p16 p53 pdl1 ph oh
     rh rhd a b o ab kell hla b27 dq2 dq8 iga igd ige igg igm
     hiv hav hbv hcv hpv hsv hsv1 hsv2 ebv cmv gbs mrsa tb ppd pcr covid hbsag hbeag
     ana anca rf ccp acpa tpo gad gad65 achr musk aqp4 mog
-    gram node receptor hormone antigen antibody smear culture triple";
+    gram node receptor hormone antigen antibody smear culture triple",
+);
 
 /// A hyphen after one of these waits for the rest of its word: `pre- and post-op`, `non- alcoholic`.
-const PREFIXES: &str = "non pre post anti hyper hypo intra inter extra sub peri semi mid multi un";
+static PREFIXES: WordList =
+    WordList::new("non pre post anti hyper hypo intra inter extra sub peri semi mid multi un re co de bi");
 
 /// Longer words that are in no dictionary are drugs and misspellings, rather than markers.
 const MAX_UNLISTED_MARKER_BYTES: usize = 5;
@@ -31,19 +35,15 @@ pub fn is_hyphen(c: char) -> bool {
     matches!(c, '-' | '‐' | '‑' | '‒' | '–' | '−')
 }
 
-fn is_listed(list: &str, word: &str) -> bool {
-    list.split_ascii_whitespace().any(|listed| listed.eq_ignore_ascii_case(word))
-}
-
 pub fn is_prefix(word: &str) -> bool {
-    is_listed(PREFIXES, word)
+    PREFIXES.contains(word)
 }
 
 fn is_marker(word: &str) -> bool {
     let is_number = |digits: &str| !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
     let is_cell_marker = word.strip_prefix("CD").or(word.strip_prefix("cd")).is_some_and(is_number);
     let is_chromosome_arm = word.strip_suffix(['p', 'q']).is_some_and(is_number);
-    is_cell_marker || is_chromosome_arm || is_listed(MARKERS, word)
+    is_cell_marker || is_chromosome_arm || MARKERS.contains(word)
 }
 
 /// Whether a word that is not listed could still be a marker: it is short, and no English word.

@@ -9,6 +9,9 @@ use super::lexicon::Lexicon;
 use super::tokens::is_apostrophe;
 use super::{Token, TokenKind, decode_entities, is_acronym, is_stop_word, letters, signs, tokenize};
 
+/// Raise it when [`term_key`] changes, and servers derive their stored keys again.
+pub const TERM_KEY_VERSION: i32 = 2;
+
 /// A word without its case, accents, possessive ending or an acronym's stops, and with a Greek letter spelled out.
 pub fn fold(token: &str) -> Cow<'_, str> {
     if token.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()) {

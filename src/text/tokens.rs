@@ -44,6 +44,13 @@ impl Token {
         &source[self.start..self.end]
     }
 
+    /// The name in a handle, as a word.
+    pub fn handle_name(&self, source: &str) -> Option<Token> {
+        let text = self.text(source);
+        let name = text.strip_prefix('@').or(text.strip_prefix("u/")).filter(|_| self.kind == TokenKind::Address)?;
+        Some(Token { start: self.end - name.len(), kind: TokenKind::Word, ..*self })
+    }
+
     /// Whether the token can be part of a phrase.
     pub fn is_wordlike(&self) -> bool {
         !matches!(self.kind, TokenKind::Punctuation | TokenKind::Address)
@@ -318,6 +325,7 @@ mod tests {
             ("I have had high blood \r\npressure for years", "I have had high blood pressure for years"),
             ("high blood\n\npressure", "high blood | pressure"),
             ("high blood\nPressure", "high blood | Pressure"),
+            ("is this HIV\ni was there", "is this HIV | i was there"),
             ("- high blood\npressure", "- high blood | pressure"),
             ("1) high blood\n   pressure", "1 ) high blood pressure"),
             ("fever\nblisters\ncough", "fever | blisters | cough"),

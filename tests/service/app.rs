@@ -153,12 +153,20 @@ impl Client {
     /// Every item of a list.
     #[track_caller]
     pub fn all(&self, path: &str) -> Vec<Value> {
+        self.all_by(path, 200)
+    }
+
+    /// The same, in pages of a size. Each page but the last must be full.
+    #[track_caller]
+    pub fn all_by(&self, path: &str, limit: usize) -> Vec<Value> {
         let (mut items, mut cursor) = (Vec::new(), String::new());
         loop {
-            let page =
-                self.get(&format!("{path}{}limit=200{cursor}", if path.contains('?') { '&' } else { '?' })).expect(200);
+            let page = self
+                .get(&format!("{path}{}limit={limit}{cursor}", if path.contains('?') { '&' } else { '?' }))
+                .expect(200);
             items.extend_from_slice(list(&page["items"]));
             let Some(next) = page["next_cursor"].as_str() else { return items };
+            assert_eq!(list(&page["items"]).len(), limit, "{path}");
             cursor = format!("&cursor={next}");
         }
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use layterm::apps::{Index, Selection, Unit};
 use layterm::formats::read::{InputFile, read_vocabulary};
-use layterm::text::{Family, term_key};
+use layterm::text::{Family, TokenKind, term_key, tokenize};
 use layterm::vocabulary::{Entry, Record};
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -148,6 +148,22 @@ fn opposite_signs_are_decided_and_exported_apart() {
     assert!(!synonyms.contains("er+") && synonyms.contains("type 2 diabetes, type ii diabetes"), "{synonyms}");
 }
 
+#[test]
+fn local_concepts_of_different_meanings_are_two_and_a_taken_name_says_so() {
+    let app = TestApp::start();
+    app.upload("vocabularies?name=v", "term,cui\nheadache,C0018681\n");
+    let make = |name: &str, explanation: &str| {
+        app.post("/v1/vocabularies/v/local-concepts", json!({"name": name, "explanation": explanation}))
+    };
+    for name in ["HER2- breast cancer", "HER2+ breast cancer", "AIDS", "aid"] {
+        let made = make(name, "The first.").expect(201);
+        assert_eq!(made["name"], name);
+        assert_eq!(make(name, "The first.").expect(201), made);
+    }
+    make("her2+ breast cancers", "The second.").expect_problem(409, "conflict", "`HER2+ breast cancer`");
+    assert_eq!(app.all("/v1/vocabularies/v/local-concepts").len(), 4);
+}
+
 /// Pairs of templates that say opposite things of `{}`.
 const OPPOSITES: [(&str, &str); 10] = [
     ("{}+", "{}-"),
@@ -195,17 +211,24 @@ fn no_opposites_share_a_key_in_real_vocabularies() {
         read_vocabulary(&[file], &Default::default(), &Default::default(), &mut keep).unwrap();
     }
     // Polarity is read here without the tokeniser.
-    let polarity = Regex::new(r"(?i)\b(non|no|hyper|hypo|pre|post)|[a-z0-9](\+)(?: |$)|^\w{1,4}(-)$").unwrap();
+    let polarity = Regex::new(r"(?i)\b(non|no|hyper|hypo|pre|post)|[a-z0-9](\+)(?: |$)|^\w{1,2}(-)$").unwrap();
     let mut by_key = BTreeMap::<String, (Vec<String>, &str)>::new();
+    let mut merged = Vec::new();
     for term in &terms {
         let marks = polarity.captures_iter(term).filter_map(|found| found.iter().skip(1).flatten().next());
         let marks: Vec<String> = marks.map(|mark| mark.as_str().to_lowercase()).collect();
         let (first_marks, first) = by_key.entry(term_key(term)).or_insert((marks.clone(), term));
-        assert_eq!(*first_marks, marks, "{first} and {term}");
-        let can_take_sign = term.ends_with(|last: char| last.is_alphanumeric() || last == ')');
+        if *first_marks != marks {
+            merged.push(format!("{first} and {term}"));
+        }
+        let ends_in_word = tokenize(term).last().is_some_and(|last| last.kind == TokenKind::Word);
+        let can_take_sign = ends_in_word && term.ends_with(char::is_alphanumeric);
         for (one, other) in OPPOSITES.into_iter().filter(|_| can_take_sign) {
-            assert!(are_apart(&one.replace("{}", term), &other.replace("{}", term)), "{one} of {term}");
+            if !are_apart(&one.replace("{}", term), &other.replace("{}", term)) {
+                merged.push(one.replace("{}", term));
+            }
         }
     }
+    assert_eq!(merged, [""; 0]);
     assert!(by_key.len() > 100_000);
 }

@@ -14,6 +14,8 @@ use crate::text::TAG_COUNT;
 /// He et al.'s context: this many words on each side, within the sentence.
 pub const CONTEXT_WINDOW: usize = 10;
 const BUCKETS: usize = 16;
+/// Authors are counted exactly up to this many. Beyond, the estimate's standard error is 0.4%.
+const EXACT_AUTHORS: usize = 1 << 16;
 
 /// What stands next to a phrase on one side.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -65,9 +67,10 @@ pub struct Evidence {
     pub right: Side,
     /// Uses as a whole query that is a known term. Those count for none of its parts.
     pub(super) known_queries: u32,
-    /// Queries without a host.
-    anonymous_queries: u32,
-    authors: Smallest<u32, 32>,
+    /// While it is gathered, only the documents that are each a new person's.
+    authors: u32,
+    /// The other authors, until they are counted.
+    author_hashes: Smallest<u32, EXACT_AUTHORS>,
     distinct_contexts: Smallest<u32, 32>,
     /// Documents by a hash of their text and this phrase.
     examples: Smallest<(u32, u64), 4>,
@@ -79,7 +82,12 @@ pub struct Evidence {
 impl Evidence {
     /// Distinct authors, where a document without one is its own.
     pub fn authors(&self) -> u32 {
-        self.authors.distinct(self.documents - self.anonymous_queries) + self.anonymous_queries
+        self.authors
+    }
+
+    /// Ends the gathering, and frees the authors' hashes.
+    pub(super) fn count_authors(&mut self) {
+        self.authors += std::mem::take(&mut self.author_hashes).distinct(self.documents - self.authors);
     }
 
     /// Distinct pairs of the two words before and the two after. A template gives one, however it is filled in.
@@ -96,13 +104,13 @@ impl Evidence {
         self.frequency += other.frequency;
         self.documents += other.documents;
         self.known_queries += other.known_queries;
-        self.anonymous_queries += other.anonymous_queries;
+        self.authors += other.authors;
         self.mid_sentence += other.mid_sentence;
         self.capitalised += other.capitalised;
         add_counts(&mut self.context_tags, &other.context_tags);
         self.left.merge(&other.left);
         self.right.merge(&other.right);
-        self.authors.merge(&other.authors);
+        self.author_hashes.merge(&other.author_hashes);
         self.distinct_contexts.merge(&other.distinct_contexts);
         self.examples.merge(&other.examples);
         self.spellings.merge(other.spellings);
@@ -119,7 +127,10 @@ struct Use {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Gather<'a>(pub Cow<'a, Trie>);
+pub struct Gather<'a> {
+    pub trie: Cow<'a, Trie>,
+    pub keep_duplicates: bool,
+}
 
 impl Round for Gather<'_> {
     const NAME: &'static str = "gather";
@@ -127,7 +138,7 @@ impl Round for Gather<'_> {
 
     fn run(&self, shard: &Shard) -> Self::Total {
         let (mut uses, mut sentence) = (Vec::new(), 0);
-        self.0.occurrences(shard, |_, found| {
+        self.trie.occurrences(shard, |_, found| {
             uses.extend(found.iter().map(|found| Use {
                 phrase: found.phrase,
                 sentence,
@@ -139,7 +150,7 @@ impl Round for Gather<'_> {
         // With a phrase's uses together, its evidence stays in the cache while it is built.
         uses.sort_unstable_by_key(|one| u64::from(one.phrase) << 32 | u64::from(one.sentence));
         let groups: Vec<_> = uses.chunk_by(|a, b| a.phrase == b.phrase).collect();
-        groups.into_iter().map(|uses| (uses[0].phrase, summarise(&self.0, shard, uses))).collect()
+        groups.into_iter().map(|uses| (uses[0].phrase, summarise(self, shard, uses))).collect()
     }
 
     fn merge(total: &mut Self::Total, part: Self::Total) {
@@ -151,11 +162,12 @@ impl Round for Gather<'_> {
     }
 
     fn bytes(total: &Self::Total) -> usize {
-        total.capacity() * size_of::<Evidence>() + total.len() * 300
+        let authors: usize = total.values().map(|evidence| size_of_val(evidence.author_hashes.items())).sum();
+        total.capacity() * size_of::<Evidence>() + total.len() * 200 + authors
     }
 }
 
-fn summarise(trie: &Trie, shard: &Shard, uses: &[Use]) -> Evidence {
+fn summarise(Gather { trie, keep_duplicates }: &Gather, shard: &Shard, uses: &[Use]) -> Evidence {
     let mut evidence = Evidence::default();
     let mut spellings: smallvec::SmallVec<[(&[Token], u32); 8]> = Default::default();
     let mut last_document = u32::MAX;
@@ -168,9 +180,9 @@ fn summarise(trie: &Trie, shard: &Shard, uses: &[Use]) -> Evidence {
         if std::mem::replace(&mut last_document, sentence.document) != sentence.document {
             let source = shard.source(sentence);
             evidence.documents += 1;
-            match source.writer() {
-                Some(author) => evidence.authors.insert_hash(author),
-                None => evidence.anonymous_queries += 1,
+            match source.writer(*keep_duplicates) {
+                Some(author) => evidence.author_hashes.insert_hash(author),
+                None => evidence.authors += 1,
             }
             evidence
                 .examples

@@ -12,7 +12,7 @@ use strum::VariantArray;
 use super::evidence::Gather;
 use super::shard::sentence_hash;
 use super::trie::NONE;
-use super::{Corpus, Evidence, Nesting, Partition, Spans, Trie, count_phrases};
+use super::{Corpus, Evidence, Nesting, Partition, PrivateWords, Spans, Trie, count_phrases};
 use crate::progress::Stage;
 use crate::text::{Family, Tag};
 use crate::vocabulary::Vocabulary;
@@ -50,6 +50,7 @@ pub struct PhraseTable {
     pub word_counts: Vec<u32>,
     /// The most documents that any phrase is used in.
     pub widest_use: u32,
+    pub private_words: PrivateWords,
     pub(super) trie: Trie,
     vectors: OnceLock<Array2<f32>>,
     partitions: OnceLock<Vec<Partition>>,
@@ -58,7 +59,7 @@ pub struct PhraseTable {
 }
 
 impl PhraseTable {
-    /// The vocabulary matters only to a query log, where a query that is a known term gives no candidates.
+    /// The vocabulary tells eponyms from names. In a query log, a query that is one of its terms gives no candidates.
     pub fn mine(corpus: &Corpus, vocabulary: &Vocabulary) -> anyhow::Result<PhraseTable> {
         let parameters = corpus.parameters;
         let mut trie = Trie { split_by_tags: parameters.split_by_tags, ..Trie::default() };
@@ -68,13 +69,20 @@ impl PhraseTable {
         let counts = count_phrases(corpus, trie, Spans::Phrases)?;
         let (mut trie, bases) = (counts.trie, counts.bases);
         let word_counts = counts.sequences[..bases.len()].iter().map(|(_, tally)| tally.iter().sum()).collect();
-        let is_frequent =
-            |(node, (_, tally)): (u32, &(_, [u32; 3]))| if tally[1] >= corpus.min_frequency() { node } else { NONE };
-        trie.phrases = (0..).zip(&counts.sequences).map(is_frequent).collect();
+        let private_words = PrivateWords::of(corpus, vocabulary)?;
+        let is_public = |words: &[u32]| {
+            let words: SmallVec<[&str; 5]> = words.iter().map(|&word| &*bases[word as usize]).collect();
+            !private_words.are_in(&words, vocabulary)
+        };
+        for (node, (words, tally)) in (0..).zip(&counts.sequences) {
+            let is_kept = tally[1] >= corpus.min_frequency() && is_public(words);
+            trie.phrases.push(if is_kept { node } else { NONE });
+        }
         corpus.reserve(trie.phrases.iter().filter(|&&node| node != NONE).count() * BYTES_PER_PHRASE)?;
 
         corpus.progress.enter(Stage::Gathering)?;
-        let mut gathered = corpus.run(&Gather(Cow::Borrowed(&trie)))?;
+        let mut gathered =
+            corpus.run(&Gather { trie: Cow::Borrowed(&trie), keep_duplicates: parameters.keep_duplicates })?;
         let mut phrases = Vec::with_capacity(gathered.len());
         for (number, (words, _)) in trie.phrases.iter_mut().zip(counts.sequences) {
             let phrase = gathered.remove(number).map(|evidence| Phrase::new(words, &bases, evidence));
@@ -89,6 +97,7 @@ impl PhraseTable {
             bases,
             word_counts,
             widest_use,
+            private_words,
             trie,
             vectors: OnceLock::new(),
             partitions: OnceLock::new(),
@@ -147,6 +156,7 @@ impl Index<PhraseId> for PhraseTable {
 
 impl Phrase {
     fn new(words: SmallVec<[u32; 5]>, bases: &[Box<str>], mut evidence: Evidence) -> Phrase {
+        evidence.count_authors();
         let key = words.iter().map(|&word| &*bases[word as usize]).collect::<Vec<_>>().join(" ");
         let mut spellings =
             std::mem::take(&mut evidence.spellings).into_ranked().map(|(spelling, _)| String::from(spelling));

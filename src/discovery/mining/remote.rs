@@ -15,6 +15,7 @@ use super::counting::{Count, Sequences, SingleWords};
 use super::evidence::Gather;
 use super::excerpts::FetchExcerpts;
 use super::exclusions::{Exclusions, FindRepeats};
+use super::private_words::FindPrivateWords;
 use super::surroundings::Survey;
 use super::vectors::SampleContexts;
 use super::{DocumentSink, FindDefinitions, Parameters, Round};
@@ -128,6 +129,7 @@ pub fn perform(step: Step, input: &mut dyn Read, output: &mut dyn Write) -> anyh
     }
     dispatch!(
         FindRepeats,
+        FindPrivateWords,
         Count<SingleWords>,
         Count<Sequences>,
         Gather,

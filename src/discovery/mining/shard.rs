@@ -8,6 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::Parameters;
 use crate::ml::mix;
+use crate::text::privacy::{self, Mark, Traits, Uses};
 use crate::text::tagger::{Tagger, TaggerWord};
 use crate::text::{self, Gap, Tag, TokenKind};
 
@@ -112,13 +113,13 @@ pub struct DocumentInfo {
 }
 
 impl DocumentInfo {
-    /// A hash of who wrote it. Without an author, equal posts are taken as one person's, and each query as a new
-    /// person's, which is `None`.
-    pub fn writer(&self) -> Option<u64> {
+    /// A hash of who wrote it. Without an author it is a new person's, which is `None`, but copies of a post that
+    /// are kept are one person's.
+    pub fn writer(&self, keep_duplicates: bool) -> Option<u64> {
         match (self.author, self.kind) {
             (Some(author), _) => Some(mix(1, author)),
-            (None, CorpusKind::Posts) => Some(mix(2, self.fingerprint)),
-            (None, CorpusKind::Queries) => None,
+            (None, CorpusKind::Posts) if keep_duplicates => Some(mix(2, self.fingerprint)),
+            (None, _) => None,
         }
     }
 }
@@ -126,6 +127,8 @@ impl DocumentInfo {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Shard {
     pub(super) bases: Vec<Box<str>>,
+    /// For each base form, how often it looked like a name.
+    pub(super) uses: Vec<Uses>,
     pub(super) forms: Vec<Form>,
     pub(super) tokens: Vec<Token>,
     pub(super) sentences: Vec<Sentence>,
@@ -146,6 +149,7 @@ impl Shard {
             notation_ids: HashMap::default(),
             base_ids: HashMap::default(),
             prepared: Vec::new(),
+            traits: Vec::new(),
             stop_words: parameters.stop_words.iter().map(|word| text::fold(word).into_owned()).collect(),
             drop_digit_edges: parameters.drop_digit_edges,
         };
@@ -170,7 +174,7 @@ impl Shard {
         size_of_val(&*self.tokens)
             + size_of_val(&*self.sentences)
             + size_of_val(&*self.documents)
-            + self.forms.len() * 80
+            + self.forms.len() * 100
     }
 
     /// The tokens as they were written.
@@ -199,6 +203,7 @@ struct Analyser<'a> {
     notation_ids: HashMap<&'a str, (u32, u8)>,
     base_ids: HashMap<Box<str>, u32>,
     prepared: Vec<TaggerWord>,
+    traits: Vec<Traits>,
     stop_words: HashSet<String>,
     drop_digit_edges: bool,
 }
@@ -206,12 +211,12 @@ struct Analyser<'a> {
 impl<'a> Analyser<'a> {
     fn add(&mut self, document: &'a Document) {
         let mut start = self.shard.tokens.len();
-        for token in text::tokenize(&document.text) {
+        let tokens: Vec<text::Token> = text::own_tokens(&document.text).collect();
+        for (token, (form, roles)) in tokens.iter().zip(self.public_forms(&tokens, &document.text)) {
             if token.gap == Gap::Sentence {
                 self.end_sentence(start);
                 start = self.shard.tokens.len();
             }
-            let (form, roles) = self.form_of(token, &document.text);
             let joint = match token.gap {
                 Gap::Hyphen => role::AFTER_HYPHEN,
                 Gap::Stop => role::AFTER_STOP,
@@ -229,6 +234,31 @@ impl<'a> Analyser<'a> {
             time: document.time,
             is_english: document.kind == CorpusKind::Posts || text::looks_english(&document.text),
         });
+    }
+
+    /// The forms and roles of a document's tokens. What could identify a person takes the form of an address.
+    fn public_forms(&mut self, tokens: &[text::Token], source: &'a str) -> Vec<(u32, u8)> {
+        let mut forms: Vec<(u32, u8)> = tokens.iter().map(|&token| self.form_of(token, source)).collect();
+        let traits: Vec<Traits> = forms.iter().map(|&(form, _)| self.traits[form as usize]).collect();
+        let marks = privacy::mark(source, tokens, &traits);
+        for ((&token, form), mark) in tokens.iter().zip(&mut forms).zip(marks) {
+            self.count_use(form.0, mark);
+            if mark != Mark::Private {
+                continue;
+            }
+            if let Some(name) = token.handle_name(source) {
+                let (name_form, _) = self.form_of(name, source);
+                self.count_use(name_form, mark);
+            }
+            *form = self.form_of(text::Token { kind: TokenKind::Address, ..token }, source);
+        }
+        forms
+    }
+
+    #[inline]
+    fn count_use(&mut self, form: u32, mark: Mark) {
+        let base = self.shard.forms[form as usize].base;
+        self.shard.uses[base as usize].add(self.traits[form as usize], mark);
     }
 
     /// A token's form, and its roles before its neighbours are seen.
@@ -250,11 +280,13 @@ impl<'a> Analyser<'a> {
         let base = text::base_form(folded);
         let base_id = *self.base_ids.entry(base.into()).or_insert_with(|| {
             self.shard.bases.push(base.into());
+            self.shard.uses.push(Uses::default());
             self.shard.bases.len() as u32 - 1
         });
         let known = (self.shard.forms.len() as u32, self.roles(folded, kind));
         let hash = xxh3_64(base.as_bytes());
         self.shard.forms.push(Form { spelling: text::decode_entities(spelling).into(), base: base_id, hash });
+        self.traits.push(Traits::of(spelling, kind));
         self.prepared.push(Tagger::shipped().prepare(spelling));
         known
     }

@@ -20,7 +20,11 @@ impl<T: Ord + Copy, const K: usize> Smallest<T, K> {
     }
 
     pub fn merge(&mut self, other: &Self) {
-        other.0.iter().for_each(|&item| self.insert(item));
+        self.0.extend_from_slice(&other.0);
+        // This sort merges two sorted runs in linear time.
+        self.0.sort();
+        self.0.dedup();
+        self.0.truncate(K);
     }
 
     pub fn items(&self) -> &[T] {

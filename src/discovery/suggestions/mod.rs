@@ -16,7 +16,7 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
-use crate::discovery::mining::PhraseId;
+use crate::discovery::mining::{PhraseId, PrivateWords};
 use crate::discovery::ranking::simiterm::Space;
 use crate::discovery::ranking::{Method, Ranking, RankingContext, Regression, internal_context};
 use crate::mapping::{Mapping, TermEmbeddings};
@@ -49,6 +49,8 @@ pub struct MiningResult {
     pub clusters: Vec<ClusterSummary>,
     pub feature_names: Vec<String>,
     pub seeds: Vec<Seed>,
+    /// For masking the examples.
+    pub private_words: PrivateWords,
     pub regression: Option<Regression>,
 }
 
@@ -169,6 +171,7 @@ impl MiningResult {
             clusters: summaries.collect(),
             feature_names,
             seeds: project_seeds(context)?,
+            private_words: table.private_words.clone(),
         })
     }
 

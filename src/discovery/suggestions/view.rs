@@ -19,7 +19,7 @@ pub struct Description {
     pub tags: String,
     pub frequency: u32,
     pub documents: u32,
-    /// Distinct authors, where a document without one is its own. Above 31 it is an estimate.
+    /// Distinct authors, where a document without one is its own. Exact up to 65,535, and within 2% beyond.
     pub authors: u32,
     #[serde(flatten)]
     pub interpretation: Interpretation,

@@ -13,11 +13,12 @@ use super::access::Caller;
 use super::extract::{Json, Path, Query};
 use super::idempotency::{IdempotencyKey, Once, begin_once};
 use super::paging::{Page, Paging};
-use crate::review::Status;
 use crate::review::agreement::{self, Agreement};
+use crate::review::{self, Status};
 use crate::server::problem::{Code, Result};
 use crate::server::store::reviews::{self, OwnConcept, Review, ReviewFilter};
 use crate::text::term_key;
+use crate::vocabulary::LOCAL_SOURCE;
 
 pub fn routes() -> OpenApiRouter<App> {
     let all = OpenApiRouter::new().routes(routes!(list_reviews)).routes(routes!(get_agreement));
@@ -140,7 +141,8 @@ struct ConceptRequest {
 
 /// Make a local concept, for terms that no existing one fits.
 ///
-/// Its id starts with `CL`, and follows from its name: asking for that name again gives the same concept.
+/// Its id starts with `CL`, and follows from its name. Asking for just the same again gives the same concept. A name
+/// that is taken, with other wording or another explanation, gets 409.
 #[utoipa::path(
     post, path = "/v1/vocabularies/{vocabulary}/local-concepts", tag = "Review", security(("key" = ["curator"])), params(IdempotencyKey),
     request_body = ConceptRequest, responses((status = CREATED, description = "The concept", body = OwnConcept))
@@ -152,24 +154,28 @@ async fn create_local_concept(
     once: Once,
     Json(request): Json<ConceptRequest>,
 ) -> Result<Response> {
-    let concept = OwnConcept::local(
-        request.name.trim(),
-        request.consumer_name.as_deref().map(str::trim),
-        request.explanation.trim(),
-        &caller.name,
-    );
-    let fits = |text: &str, most: usize| text.chars().count() <= most && !text.contains(char::is_control);
-    if [&concept.name, &concept.consumer_name].iter().any(|name| !fits(name, 200) || term_key(name).is_empty())
-        || !fits(&concept.explanation, 2000)
-    {
-        return Err(Code::InvalidRequest.because(
-            "a name holds a word in up to 200 characters, and an explanation has up to 2000, each on one line",
-        ));
-    }
+    let name = request.name.trim();
+    let consumer_name = request.consumer_name.as_deref().map_or(name, str::trim);
+    let explanation = request.explanation.trim();
+    review::check_concept(name, consumer_name, explanation).map_err(|reason| Code::InvalidRequest.because(reason))?;
     let version = app.store.vocabulary(&vocabulary).await?;
     let mut work = begin_once!(once, &app, StatusCode::CREATED, &request);
-    let concept = reviews::create_concept(&mut work.transaction, &version.name, &concept).await?;
-    work.commit(&concept).await
+    let wanted = OwnConcept {
+        cui: reviews::local_ids(&mut *work.transaction, &version.name).await?.cui(name),
+        name: name.to_owned(),
+        consumer_name: consumer_name.to_owned(),
+        explanation: explanation.to_owned(),
+        source: LOCAL_SOURCE.to_owned(),
+        created_by: caller.name.clone(),
+    };
+    let stored = reviews::create_concept(&mut work.transaction, &version.name, &wanted).await?;
+    if !stored.reads_as(&wanted) {
+        return Err(Code::Conflict.because(format!(
+            "that name is taken by the local concept {}, `{}`; use that concept, or choose another name",
+            stored.cui, stored.name
+        )));
+    }
+    work.commit(&stored).await
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -221,10 +221,11 @@ async fn get_suggestion(
     let row = app.store.suggestion(&job, &suggestion).await?;
     let mut examples = Vec::new();
     if caller.role >= Role::Curator {
-        let (texts, key) = (app.store.document_texts(&job.plan.corpora, &row.examples).await?, row.key.clone());
-        examples =
-            tokio::task::spawn_blocking(move || texts.iter().filter_map(|text| find_example(text, &key)).collect())
-                .await?;
+        let texts = app.store.document_texts(&job.plan.corpora, &row.examples).await?;
+        let private_words = app.store.private_words(&job).await?;
+        let key = row.key.clone();
+        let find = move || texts.iter().filter_map(|text| find_example(text, &key, private_words.as_ref())).collect();
+        examples = tokio::task::spawn_blocking(find).await?;
     }
     let placings = row.ranks.iter().zip(&row.scores).map(|(&rank, &score)| Placing { rank, score });
     let affixes = row.affixes.iter().map(|affix| (format!("affix {affix}"), 1.0));

@@ -3,7 +3,6 @@
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::Response;
-use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 use sqlx::PgConnection;
 use utoipa::ToSchema;
@@ -15,12 +14,11 @@ use super::App;
 use super::access::Caller;
 use super::extract::{Json, Path};
 use super::idempotency::{IdempotencyKey, Once, begin_once};
-use crate::review::{Imported, Judgement, Verdict};
+use crate::review::{self, CheckedJudgement, Imported, Judgement, Refusal};
 use crate::server::problem::{Code, Result};
 use crate::server::store::ballots;
 use crate::server::store::reviews::{self, Review, ReviewFilter};
 use crate::server::store::vocabularies::Version;
-use crate::text::term_key;
 
 const MAX_DECISIONS: usize = 5000;
 
@@ -44,35 +42,21 @@ struct Action {
     items: Vec<Review>,
 }
 
-/// Judgements that have been checked, each with the imported spelling that it is about.
+/// Judgements that may be cast on a version.
 struct Checked {
     version: Version,
-    judgements: Vec<(Judgement, String)>,
+    judgements: Vec<CheckedJudgement>,
 }
 
 async fn check(app: &App, vocabulary: &str, judgements: Vec<Judgement>) -> Result<Checked> {
     let version = app.store.vocabulary(vocabulary).await?;
-    let (loaded, mut keys, is_bulk) = (app.load(&version).await?, HashSet::default(), judgements.len() > 1);
-    let imported = Imported::new(&loaded.vocabulary, app.store.retired_rows(version.id).await?);
-    let check = |(at, judgement): (usize, Judgement)| {
-        let refuse = |why: &str| {
-            Code::InvalidRequest.because(if is_bulk { format!("items[{at}]: {why}") } else { why.to_owned() })
-        };
-        let mut judgement = judgement.tidied().map_err(refuse)?;
-        let key = term_key(&judgement.term);
-        let entry = imported.entry_of(&mut judgement);
-        if judgement.verdict == Verdict::Accept
-            && judgement.concepts.iter().any(|sense| loaded.vocabulary.is_stop_concept(&sense.cui))
-        {
-            return Err(refuse("that is a stop concept, which apps never get; choose another"));
-        }
-        if keys.insert(key) {
-            Ok((judgement, entry))
-        } else {
-            Err(refuse("an earlier item has the same term; give each once"))
-        }
+    let loaded = app.load(&version).await?;
+    let imported = Imported { vocabulary: &loaded.vocabulary, retired: &loaded.retired };
+    let is_bulk = judgements.len() > 1;
+    let refuse = |Refusal { place, reason }| {
+        Code::InvalidRequest.because(if is_bulk { format!("items[{place}]: {reason}") } else { reason.to_owned() })
     };
-    Ok(Checked { judgements: judgements.into_iter().enumerate().map(check).collect::<Result<_>>()?, version })
+    Ok(Checked { version, judgements: review::check_all(judgements, &imported).map_err(refuse)? })
 }
 
 async fn describe(
@@ -92,7 +76,7 @@ async fn cast(
     Checked { version, judgements }: Checked,
 ) -> Result<Action> {
     let cuis: Vec<&str> =
-        judgements.iter().flat_map(|(judgement, _)| &judgement.concepts).map(|sense| sense.cui.as_str()).collect();
+        judgements.iter().flat_map(|checked| &checked.judgement.concepts).map(|sense| sense.cui.as_str()).collect();
     if let Some(cui) = reviews::adopt_concepts(transaction, &version, &cuis, &caller.name).await?.first() {
         return Err(Code::InvalidRequest.because(format!(
             "neither this version nor another vocabulary has the concept `{cui}`; choose another, or make a local one with POST /v1/vocabularies/{}/local-concepts",

@@ -8,17 +8,16 @@ use uuid::Uuid;
 
 use super::Store;
 use super::keys::{Key, Role};
-use crate::review::{self, Ballot, Judgement};
+use crate::review::{self, Ballot, CheckedJudgement};
 use crate::server::problem::{Code, Result};
-use crate::text::term_key;
 
 /// Waits out a publication or a change of quorum, and holds them off until the transaction ends.
-async fn hold_quorum(transaction: &mut PgConnection, vocabulary: &str) -> Result<usize> {
+pub(super) async fn hold_quorum(transaction: &mut PgConnection, vocabulary: &str) -> Result<usize> {
     let query = sqlx::query_scalar::<_, i32>("SELECT quorum FROM vocabulary_names WHERE name = $1 FOR SHARE");
     Ok(query.bind(vocabulary).fetch_one(transaction).await? as usize)
 }
 
-async fn recount(transaction: &mut PgConnection, reviews: &[i64], quorum: usize) -> Result<()> {
+pub(super) async fn recount(transaction: &mut PgConnection, reviews: &[i64], quorum: usize) -> Result<()> {
     let query = "SELECT review_id, least(min(reached), $2), jsonb_agg(ballots ORDER BY id) FROM ballots
         WHERE review_id = ANY ($1) AND undone_at IS NULL GROUP BY review_id";
     let rows: Vec<(i64, i32, Json<Vec<Ballot>>)> =
@@ -43,28 +42,29 @@ async fn recount(transaction: &mut PgConnection, reviews: &[i64], quorum: usize)
     Ok(())
 }
 
-/// Records judgements of distinct terms, each with the imported entry that it is about. Returns the action's id, and
-/// the reviews' ids.
+/// Records judgements of distinct terms. Returns the action's id, and the reviews' ids.
 pub async fn cast(
     transaction: &mut PgConnection,
     vocabulary: &str,
     holder: &str,
     is_decision: bool,
-    judgements: &[(Judgement, String)],
+    judgements: &[CheckedJudgement],
 ) -> Result<(Uuid, Vec<i64>)> {
     let quorum = hold_quorum(transaction, vocabulary).await?;
-    let keys: Vec<String> = judgements.iter().map(|(judgement, _)| term_key(&judgement.term)).collect();
-    let (terms, entries): (Vec<&str>, Vec<&str>) =
-        judgements.iter().map(|(judgement, entry)| (judgement.term.as_str(), entry.as_str())).unzip();
+    let keys: Vec<&str> = judgements.iter().map(|checked| &*checked.key).collect();
+    let terms: Vec<&str> = judgements.iter().map(|checked| &*checked.judgement.term).collect();
+    let entries: Vec<&str> = judgements.iter().map(|checked| &*checked.entry).collect();
     // Rows are locked in one order by all, so two requests cannot deadlock.
     let open = "INSERT INTO reviews (vocabulary, key, term, entry)
-        SELECT $1, * FROM unnest($2::text[], $3::text[], $4::text[]) AS new (key, term, entry) ORDER BY key COLLATE \"C\"
+        SELECT $1, key, term, entry FROM unnest($2::text[], $3::text[], $4::text[]) AS new (key, term, entry) ORDER BY key COLLATE \"C\"
         ON CONFLICT (vocabulary, key, entry) DO UPDATE SET term = reviews.term RETURNING key, id";
     let opened = sqlx::query_as(open).bind(vocabulary).bind(&keys).bind(terms).bind(entries);
     let ids: HashMap<String, i64> = opened.fetch_all(&mut *transaction).await?.into_iter().collect();
-    let (action, reviews) = (Uuid::now_v7(), keys.iter().map(|key| ids[key]).collect::<Vec<_>>());
-    let insert = "INSERT INTO ballots (action, holder, is_decision, review_id, judgement) SELECT $1, $2, $3, * FROM unnest($4::bigint[], $5::jsonb[])";
-    let judgements: Vec<_> = judgements.iter().map(|(judgement, _)| Json(judgement)).collect();
+    let reviews: Vec<i64> = keys.iter().map(|&key| ids[key]).collect();
+    let action = Uuid::now_v7();
+    let insert = "INSERT INTO ballots (action, holder, is_decision, review_id, judgement)
+        SELECT $1, $2, $3, review_id, judgement FROM unnest($4::bigint[], $5::jsonb[]) AS new (review_id, judgement)";
+    let judgements: Vec<_> = judgements.iter().map(|checked| Json(&checked.judgement)).collect();
     sqlx::query(insert)
         .bind(action)
         .bind(holder)
@@ -119,39 +119,6 @@ impl Store {
         let undecided = sqlx::query_scalar("SELECT id FROM reviews WHERE vocabulary = $1 AND decision IS NULL");
         let reviews: Vec<i64> = undecided.bind(vocabulary).fetch_all(&mut *transaction).await?;
         recount(&mut transaction, &reviews, quorum.into()).await?;
-        Ok(transaction.commit().await?)
-    }
-
-    /// Derives keys again from the judged spellings, in case this build normalises terms differently from the last.
-    /// Reviews that now have one key become one.
-    pub(super) async fn refresh_review_keys(&self) -> Result<()> {
-        let all: Vec<(i64, String, String, String)> =
-            sqlx::query_as("SELECT id, vocabulary, key, term FROM reviews ORDER BY id").fetch_all(&self.pool).await?;
-        let stale: Vec<_> = all.into_iter().filter(|(_, _, key, term)| *key != term_key(term)).collect();
-        let mut transaction = self.begin().await?;
-        // No key starts with a space, so these cannot collide with the new ones.
-        let ids: Vec<i64> = stale.iter().map(|&(id, ..)| id).collect();
-        sqlx::query("UPDATE reviews SET key = ' ' || id WHERE id = ANY ($1)")
-            .bind(ids)
-            .execute(&mut *transaction)
-            .await?;
-        for (id, vocabulary, _, term) in stale {
-            let merge = "WITH kept AS (SELECT coalesce((SELECT id FROM reviews WHERE vocabulary = $2 AND key = $3
-                        AND entry = (SELECT entry FROM reviews WHERE id = $1)), $1) AS id),
-                    moved AS (UPDATE ballots SET review_id = kept.id FROM kept WHERE review_id = $1),
-                    dropped AS (DELETE FROM reviews USING kept WHERE reviews.id = $1 AND kept.id <> $1)
-                UPDATE reviews SET key = $3 FROM kept WHERE reviews.id = kept.id RETURNING reviews.id";
-            let kept = sqlx::query_scalar(merge)
-                .bind(id)
-                .bind(&vocabulary)
-                .bind(term_key(&term))
-                .fetch_one(&mut *transaction)
-                .await?;
-            if kept != id {
-                let quorum = hold_quorum(&mut transaction, &vocabulary).await?;
-                recount(&mut transaction, &[kept], quorum).await?;
-            }
-        }
         Ok(transaction.commit().await?)
     }
 }

@@ -78,7 +78,9 @@ pub async fn create(
         Ok((documents, words, report.skipped))
     });
     let (documents, words, skipped) = copied.await?;
-    let query = sqlx::query_as("INSERT INTO corpora VALUES ($1, $2, $3, $4, $5, $6) RETURNING *");
+    let query = sqlx::query_as(
+        "INSERT INTO corpora (id, name, kind, documents, words, skipped) VALUES ($1, $2, $3, $4, $5, $6) RETURNING *",
+    );
     let query = query.bind(id).bind(name).bind(<&str>::from(kind)).bind(documents).bind(words).bind(Json(skipped));
     Ok(query.fetch_one(transaction).await?)
 }
@@ -109,6 +111,8 @@ impl Store {
             .await?;
         deleted.ok_or_else(|| not_found("corpora"))?;
         jobs::ensure_unused(&mut transaction, id).await?;
+        let forget = "DELETE FROM private_words USING jobs WHERE jobs.attempt = private_words.attempt AND $1 = ANY (jobs.corpora)";
+        sqlx::query(forget).bind(id).execute(&mut *transaction).await?;
         Ok(transaction.commit().await?)
     }
 

@@ -10,6 +10,7 @@ mod postgres;
 pub mod publishing;
 pub mod reviews;
 pub mod suggestions;
+mod term_keys;
 pub mod vocabularies;
 
 use std::time::Duration;
@@ -68,7 +69,7 @@ impl Store {
             .await
             .context("cannot migrate the job queue")?;
         let store = Store { pool };
-        store.refresh_review_keys().await?;
+        store.refresh_term_keys().await?;
         sqlx::Connection::close(connection).await?;
         Ok(store)
     }

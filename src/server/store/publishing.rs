@@ -1,14 +1,14 @@
 //! Making the next version of a vocabulary from its rows and its decisions.
 
+use chrono::{DateTime, Utc};
 use futures_util::TryStreamExt;
 use serde::Serialize;
 use sqlx::PgConnection;
-use sqlx::types::Json;
 use uuid::Uuid;
 
 use super::vocabularies::{self, Version};
-use super::{Store, copy, jobs};
-use crate::review::{Edits, ImportedRow, Settled};
+use super::{Store, copy, jobs, reviews};
+use crate::review::{Edits, ImportedRow, MasterVote, RetiredRow, RetiredRows, Settled};
 use crate::server::problem::Result;
 use crate::vocabulary::{Entry, Record};
 
@@ -27,12 +27,27 @@ pub struct Change {
     pub provenance: Option<String>,
 }
 
+#[derive(sqlx::FromRow)]
+struct DecidedReview {
+    term: String,
+    entry: String,
+    #[sqlx(json)]
+    decision: MasterVote,
+    decided_at: DateTime<Utc>,
+}
+
 /// Retires and adds rows of an unregistered version, which so far holds only imported ones. The name must be locked.
 pub(super) async fn apply_decisions(transaction: &mut PgConnection, id: Uuid, name: &str) -> Result<()> {
     let query = "SELECT term, entry, decision, decided_at FROM reviews WHERE vocabulary = $1 AND decision IS NOT NULL ORDER BY decided_at, id";
-    let rows = sqlx::query_as(query).bind(name).fetch_all(&mut *transaction).await?.into_iter();
-    let mut edits =
-        Edits::new(rows.map(|(term, entry, Json(decision), decided_at)| Settled { term, entry, decision, decided_at }));
+    let rows: Vec<DecidedReview> = sqlx::query_as(query).bind(name).fetch_all(&mut *transaction).await?;
+    let ids = reviews::local_ids(&mut *transaction, name).await?;
+    let mut edits = Edits::new(rows.into_iter().map(|DecidedReview { term, entry, decision, decided_at }| Settled {
+        local_ids: ids.of(&term),
+        term,
+        entry,
+        decision,
+        decided_at,
+    }));
     if edits.is_empty() {
         return Ok(());
     }
@@ -134,10 +149,10 @@ impl Store {
         Ok(changes)
     }
 
-    /// The term and CUI of each row that a version has retired.
-    pub async fn retired_rows(&self, id: Uuid) -> Result<Vec<(String, String)>> {
+    pub async fn retired_rows(&self, id: Uuid) -> Result<RetiredRows> {
         let query = sqlx::query_as("SELECT term, cui FROM entries WHERE vocabulary_id = $1 AND retired");
-        Ok(query.bind(id).fetch_all(&self.pool).await?)
+        let rows = query.bind(id).fetch_all(&self.pool).await?;
+        Ok(rows.into_iter().map(|(term, cui)| RetiredRow { term, cui }).collect())
     }
 
     pub async fn numbered_version(&self, name: &str, number: i32) -> Result<Version> {

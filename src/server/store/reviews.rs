@@ -13,9 +13,8 @@ use super::Store;
 use super::keys::{Key, Role};
 use super::vocabularies::Version;
 use crate::discovery::ranking::Decision;
-use crate::review::{Judgement, MasterVote, Status};
+use crate::review::{Judgement, LocalId, LocalIds, MasterVote, Status};
 use crate::server::problem::Result;
-use crate::vocabulary::LOCAL_SOURCE;
 
 /// A vote or a decision, as it was cast.
 #[derive(Serialize, serde::Deserialize, ToSchema)]
@@ -124,16 +123,30 @@ pub struct OwnConcept {
     pub created_by: String,
 }
 
+/// What gives a vocabulary's local concepts their ids.
+pub async fn local_ids(executor: impl PgExecutor<'_>, vocabulary: &str) -> Result<LocalIds> {
+    let query = sqlx::query_as("SELECT cui, name FROM inherited_ids WHERE vocabulary = $1 ORDER BY cui");
+    let rows = query.bind(vocabulary).fetch_all(executor).await?;
+    Ok(LocalIds::new(rows.into_iter().map(|(cui, name)| LocalId { cui, name })))
+}
+
 /// Adds a local concept. If one has that id already, that one is returned.
 pub async fn create_concept(
     transaction: &mut PgConnection,
     vocabulary: &str,
     concept: &OwnConcept,
 ) -> Result<OwnConcept> {
-    let query = "INSERT INTO own_concepts VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (vocabulary, cui) DO UPDATE SET cui = $2 RETURNING *";
-    let query =
-        sqlx::query_as(query).bind(vocabulary).bind(&concept.cui).bind(&concept.name).bind(&concept.consumer_name);
-    Ok(query.bind(&concept.explanation).bind(&concept.source).bind(&concept.created_by).fetch_one(transaction).await?)
+    let query = "INSERT INTO own_concepts (vocabulary, cui, name, consumer_name, explanation, source, created_by)
+        VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (vocabulary, cui) DO UPDATE SET cui = $2 RETURNING *";
+    let query = sqlx::query_as(query)
+        .bind(vocabulary)
+        .bind(&concept.cui)
+        .bind(&concept.name)
+        .bind(&concept.consumer_name)
+        .bind(&concept.explanation)
+        .bind(&concept.source)
+        .bind(&concept.created_by);
+    Ok(query.fetch_one(transaction).await?)
 }
 
 /// Makes sure that a vocabulary can name some concepts, by copying those that it lacks from any other vocabulary.
@@ -154,7 +167,7 @@ pub async fn adopt_concepts(
                     AND (vocabulary_id NOT IN (SELECT id FROM vocabularies WHERE name = $1) OR vocabulary_id = $2)
                 ORDER BY restriction, vocabulary_id DESC, number LIMIT 1) AS best
         ), copied AS (
-            INSERT INTO own_concepts
+            INSERT INTO own_concepts (vocabulary, cui, name, consumer_name, explanation, source, created_by)
             SELECT $1, cui, CASE WHEN restriction = 0 THEN name ELSE cui END, CASE WHEN restriction = 0 THEN consumer_name ELSE cui END,
                 CASE WHEN restriction = 0 THEN explanation ELSE '' END, source, $4
             FROM found ORDER BY found.cui ON CONFLICT DO NOTHING)
@@ -169,15 +182,9 @@ pub async fn adopt_concepts(
 }
 
 impl OwnConcept {
-    pub fn local(name: &str, consumer_name: Option<&str>, explanation: &str, holder: &str) -> OwnConcept {
-        OwnConcept {
-            cui: crate::review::local_cui(name),
-            name: name.to_owned(),
-            consumer_name: consumer_name.unwrap_or(name).to_owned(),
-            explanation: explanation.to_owned(),
-            source: LOCAL_SOURCE.to_owned(),
-            created_by: holder.to_owned(),
-        }
+    /// Whether it has the same names and explanation as another.
+    pub fn reads_as(&self, other: &OwnConcept) -> bool {
+        self.name == other.name && self.consumer_name == other.consumer_name && self.explanation == other.explanation
     }
 }
 

@@ -8,6 +8,7 @@ use sqlx::{PgConnection, QueryBuilder};
 
 use super::jobs::Job;
 use super::{Store, copy};
+use crate::discovery::mining::PrivateWords;
 use crate::discovery::suggestions::Kind;
 use crate::discovery::suggestions::{ClusterOf, ClusterSummary, Description, MiningResult, Seed, Suggestion};
 use crate::progress::Progress;
@@ -16,8 +17,8 @@ use crate::server::problem::{Code, Result};
 use crate::text;
 
 /// What a filter compares: the words without case, accents or punctuation.
-fn folded(phrase: &str) -> String {
-    text::words(phrase).collect::<Vec<_>>().join(" ")
+pub(super) fn folded(phrase: &str) -> String {
+    text::join_words(text::words(phrase))
 }
 
 /// Copies the findings in. If the job is cancelled meanwhile it stops early, and the caller must roll back.
@@ -27,6 +28,9 @@ pub async fn save(
     result: MiningResult,
     progress: Arc<Progress>,
 ) -> Result<()> {
+    let hashes: Vec<i64> = result.private_words.0.iter().map(|&hash| hash as i64).collect();
+    let insert = sqlx::query("INSERT INTO private_words (attempt, hashes) VALUES ($1, $2)");
+    insert.bind(attempt).bind(hashes).execute(&mut *transaction).await?;
     let write = move |rows: &mut copy::Rows| {
         let methods = result.rankings.len();
         let mut places = vec![(vec![0; methods], vec![0.0; methods]); result.terms.len()];
@@ -43,7 +47,7 @@ pub async fn save(
                         &(at as i32),
                         &mined.key,
                         &folded(&description.term),
-                        &(mined.key.split(' ').count() as i16),
+                        &(mined.key.split(' ').filter(|word| !text::is_sign(word)).count() as i16),
                         &i64::from(description.frequency),
                         &<&str>::from(description.interpretation.kind),
                         &(mined.cluster as i32),
@@ -250,9 +254,16 @@ impl Store {
         })
     }
 
+    /// None for a job of an earlier release, or one that has lost a corpus.
+    pub async fn private_words(&self, job: &Job) -> Result<Option<PrivateWords>> {
+        let query = sqlx::query_scalar("SELECT hashes FROM private_words WHERE attempt = $1").bind(job.attempt);
+        let hashes: Option<Vec<i64>> = query.fetch_optional(&self.pool).await?;
+        Ok(hashes.map(|hashes| PrivateWords(hashes.into_iter().map(|hash| hash as u64).collect())))
+    }
+
     pub async fn seeds(&self, job: &Job, after: i32, limit: i64) -> Result<Vec<Seed>> {
         let query = "SELECT number, term, frequency, cluster, position FROM seeds
-            WHERE attempt = $1 AND number > $2 AND number <= $2 + $3 ORDER BY number";
+            WHERE attempt = $1 AND number > $2 ORDER BY number LIMIT $3";
         let rows: Vec<(i32, _, i64, i32, _)> =
             sqlx::query_as(query).bind(job.attempt).bind(after).bind(limit).fetch_all(&self.pool).await?;
         let seed = |(id, term, frequency, cluster, position)| Seed {

@@ -118,6 +118,6 @@ pub fn reasons(features: &BTreeMap<String, f32>, authors: u32) -> Vec<String> {
     };
     let worth =
         format!("From its wording and its use, the chance that it is a whole health term is {:.0}%.", worth * 100.0);
-    let reach = format!("About {authors} authors or documents use it; repeated wording counts once (× {reach:.2}).");
+    let reach = format!("{authors} authors or documents use it; repeated wording counts once (× {reach:.2}).");
     [Some(worth), Some(reach), novelty, variety].into_iter().flatten().collect()
 }
