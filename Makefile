@@ -1,11 +1,11 @@
 # Each target installs what it needs. CONTRIBUTING.md describes them.
 CARGO ?= cargo
 LAYTERM = target/release/layterm
-# Real data, for the benchmark and for the tests that say when they skip.
+# Real data, for the benchmark, the quality figures, training, and the tests that are ignored without it.
 DATA ?= $(wildcard ../shared/data)
 export PATH := $(PATH):$(HOME)/.cargo/bin
 
-.PHONY: demo build debug test test-outside test-spark lint bench openapi
+.PHONY: demo build debug test test-outside test-spark lint bench quality models openapi
 
 demo: build
 	scripts/install.sh postgres
@@ -20,7 +20,7 @@ debug:
 	$(CARGO) build --locked
 
 test: debug node_modules
-	LAYTERM_TEST_DATA="$(abspath $(DATA))" $(CARGO) test --locked
+	LAYTERM_TEST_DATA="$(abspath $(DATA))" $(CARGO) test --locked $(if $(wildcard $(DATA)),-- --include-ignored)
 	scripts/install.sh chromium
 	npm test
 
@@ -47,6 +47,14 @@ lint: target/venv/lint node_modules
 bench: build target/venv/bench
 	scripts/install.sh postgres wrk
 	target/venv/bench/bin/python bench/run.py --layterm $(LAYTERM) --data "$(DATA)" $(ONLY)
+
+quality: build target/venv/quality
+	scripts/install.sh postgres
+	@target/venv/quality/bin/python bench/quality.py --layterm $(LAYTERM) --data "$(DATA)" $(if $(MISSES),--misses) $(ONLY)
+
+models:
+	scripts/install.sh rust
+	CARGO="$(CARGO)" scripts/models.sh "$(DATA)"
 
 openapi:
 	$(CARGO) run --quiet -- openapi > target/openapi.yaml

@@ -1,0 +1,1 @@
+"""The parts of `make quality`. Each asks a running server what a client would, and scores the answers."""
