@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use layterm_fuzz::input::{CorpusOptions, read_corpus};
+use layterm::formats::read::{CorpusOptions, read_corpus};
 use layterm_fuzz::upload::{self, LIMITS};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {

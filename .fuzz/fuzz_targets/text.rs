@@ -1,7 +1,7 @@
 #![no_main]
 
-use layterm_fuzz::examples::find_example;
-use layterm_fuzz::text::{Gap, decode_entities, term_key, tokenize};
+use layterm::discovery::suggestions::find_example;
+use layterm::text::{Gap, decode_entities, term_key, tokenize};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let text = &*String::from_utf8_lossy(data);
@@ -17,7 +17,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
 
     let middle = tokens.get(tokens.len() / 2).map_or("", |token| token.text(text));
     for key in [key, term_key(middle)] {
-        if let Some(example) = find_example(text, &key) {
+        if let Some(example) = find_example(text, &key, None) {
             assert!(example.start < example.end && example.end <= example.text.chars().count(), "{example:?}");
             let marked: String = example.text.chars().take(example.end).skip(example.start).collect();
             assert!(marked.split(' ').count() <= key.split(' ').count(), "more than the term is marked: {example:?}");

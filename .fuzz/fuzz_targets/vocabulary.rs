@@ -2,13 +2,14 @@
 
 use std::ops::ControlFlow;
 
-use layterm_fuzz::input::{Record, VocabularyOptions, read_vocabulary};
+use layterm::formats::read::{VocabularyOptions, read_vocabulary};
+use layterm::vocabulary::Record;
 use layterm_fuzz::upload::{self, LIMITS};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     upload::check(data, |files, with_options| {
         let sources = Vec::from_iter(with_options.then(|| "CHV".to_owned()));
-        read_vocabulary(files, &VocabularyOptions { sources }, &LIMITS, &mut |record| {
+        read_vocabulary(files, &VocabularyOptions { sources, without_errata: false }, &LIMITS, &mut |record| {
             let stored = match record {
                 Record::Entry(entry) => {
                     assert!(!entry.term.trim().is_empty() && entry.familiarity.is_none_or(f32::is_finite));
@@ -25,6 +26,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
                 }
                 Record::SemanticType { cui, tui, name } => vec![cui, tui, name],
                 Record::StopConcept { cui, name: term } | Record::WrongMapping { cui, term } => vec![cui, term],
+                Record::Fact { cui, value, .. } => vec![cui, value],
             };
             assert!(!stored.concat().contains('\0'));
             ControlFlow::Continue(())

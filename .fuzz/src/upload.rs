@@ -3,10 +3,9 @@
 use std::io::{Cursor, Write};
 use std::sync::Once;
 
+use layterm::formats::read::{InputError, InputFile, Limits, Report};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
-
-use crate::input::{InputError, InputFile, Limits, Report};
 
 /// Small enough for a fuzzed file to reach.
 pub const LIMITS: Limits = Limits {
