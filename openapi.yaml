@@ -340,6 +340,170 @@ paths:
       security:
       - key:
         - app
+  /fhir/ConceptMap/$translate:
+    get:
+      tags:
+      - FHIR
+      summary: Translate between a concept and its codes in RxNorm, MeSH, SNOMED CT, ICD-10 and others.
+      operationId: fhir_translate
+      parameters:
+      - name: url
+        in: query
+        description: |-
+          `urn:layterm:` and the vocabulary's name, or the bare name. It is needed only if neither `system` nor
+          `targetsystem` is the vocabulary.
+        required: false
+        schema:
+          type: string
+      - name: conceptMapVersion
+        in: query
+        description: A version's number. The latest by default.
+        required: false
+        schema:
+          type: string
+      - name: system
+        in: query
+        description: 'The code''s system: the vocabulary, or another such as `http://snomed.info/sct`.'
+        required: false
+        schema:
+          type: string
+      - name: version
+        in: query
+        description: The version of `system`. It counts only if that is the vocabulary.
+        required: false
+        schema:
+          type: string
+      - name: code
+        in: query
+        required: false
+        schema:
+          type: string
+      - name: coding
+        in: query
+        description: 'In place of `system` and `code`: `system|code`.'
+        required: false
+        schema:
+          type: string
+      - name: codeableConcept
+        in: query
+        description: Likewise. In a POST, it may have several codings.
+        required: false
+        schema:
+          type: string
+      - name: targetsystem
+        in: query
+        description: The one system to translate into. All by default.
+        required: false
+        schema:
+          type: string
+      - name: target
+        in: query
+        description: The same, as the value set of all its codes.
+        required: false
+        schema:
+          type: string
+      - name: source
+        in: query
+        description: 'Ignored: `system` says where the code is from.'
+        required: false
+        schema:
+          type: string
+      - name: reverse
+        in: query
+        description: 'Ignored: every mapping goes both ways.'
+        required: false
+        schema:
+          type: string
+      - name: _format
+        in: query
+        description: Only JSON is served.
+        required: false
+        schema:
+          type: string
+      - name: _pretty
+        in: query
+        description: Ignored.
+        required: false
+        schema:
+          type: string
+      - name: _summary
+        in: query
+        description: Ignored.
+        required: false
+        schema:
+          type: string
+      - name: _elements
+        in: query
+        description: Ignored.
+        required: false
+        schema:
+          type: string
+      responses:
+        '200':
+          description: Parameters, with `result` and each `match`
+          content:
+            application/fhir+json:
+              schema:
+                $ref: '#/components/schemas/FhirResource'
+        '304':
+          description: The ETag holds
+        4XX:
+          $ref: '#/components/responses/OperationOutcome'
+        5XX:
+          $ref: '#/components/responses/OperationOutcome'
+      security:
+      - key:
+        - app
+    post:
+      tags:
+      - FHIR
+      summary: Translate a code, given Parameters.
+      operationId: fhir_translate_by_post
+      parameters:
+      - name: _format
+        in: query
+        description: Only JSON is served.
+        required: false
+        schema:
+          type: string
+      - name: _pretty
+        in: query
+        description: Ignored.
+        required: false
+        schema:
+          type: string
+      - name: _summary
+        in: query
+        description: Ignored.
+        required: false
+        schema:
+          type: string
+      - name: _elements
+        in: query
+        description: Ignored.
+        required: false
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/fhir+json:
+            schema:
+              $ref: '#/components/schemas/FhirResource'
+        required: true
+      responses:
+        '200':
+          description: Parameters, with `result` and each `match`
+          content:
+            application/fhir+json:
+              schema:
+                $ref: '#/components/schemas/FhirResource'
+        4XX:
+          $ref: '#/components/responses/OperationOutcome'
+        5XX:
+          $ref: '#/components/responses/OperationOutcome'
+      security:
+      - key:
+        - app
   /fhir/ValueSet/$expand:
     get:
       tags:
@@ -1024,11 +1188,98 @@ paths:
       security:
       - key:
         - reader
+  /v1/imports:
+    get:
+      tags:
+      - Vocabularies
+      summary: List imports, newest first.
+      operationId: list_imports
+      parameters:
+      - name: status
+        in: query
+        required: false
+        schema:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+      - name: limit
+        in: query
+        description: How many items to give.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          default: 50
+          maximum: 200
+          minimum: 1
+      - name: cursor
+        in: query
+        description: The `next_cursor` of the page before.
+        required: false
+        schema:
+          type: string
+      responses:
+        '200':
+          description: A page of jobs
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Job'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      security:
+      - key:
+        - reader
+    post:
+      tags:
+      - Vocabularies
+      summary: Fetch and publish the standard vocabulary.
+      description: |-
+        A worker downloads the CHV, RxNorm, MeSH, Mondo and HPO from their publishers, and publishes the CHV with the others
+        attached. Follow it, or cancel it, as any job. Under an existing name it needs an admin, and publishes the next
+        version, with the decisions applied.
+      operationId: create_import
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        description: 'Makes the request safe to repeat for 24 hours: a repeat gets the first answer, and creates nothing.'
+        required: false
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+      requestBody:
+        content:
+          application/json:
+            schema:
+              oneOf:
+              - $ref: '#/components/schemas/ImportRequest'
+              - type: 'null'
+      responses:
+        '202':
+          description: The queued job
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      security:
+      - key:
+        - curator
   /v1/jobs:
     get:
       tags:
       - Jobs
-      summary: List jobs, newest first.
+      summary: List mining jobs, newest first.
       operationId: list_jobs
       parameters:
       - name: status
@@ -1790,7 +2041,8 @@ paths:
       - Vocabularies
       summary: Upload a vocabulary.
       description: |-
-        The CHV's flat file or official zip, `MRCONSO.RRF` with `MRSTY.RRF`, OBO, or a table of terms and concepts.
+        The CHV's flat file or official zip, `MRCONSO.RRF` with `MRSTY.RRF`, RxNorm, MeSH, OBO, SNOMED CT, MedDRA,
+        Athena's files, or a table of terms and concepts.
         Under a new name it is published at once. Under an existing name it needs an admin, and makes a draft.
       operationId: create_vocabulary
       parameters:
@@ -1809,7 +2061,15 @@ paths:
           type: string
       - name: source
         in: query
-        description: 'For the UMLS: keep only these sources (SAB), such as `CHV`. Repeat it, or separate them with commas.'
+        description: 'For the UMLS or Athena: keep only these sources, such as `CHV`. Repeat it, or separate them with commas.'
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+      - name: reference
+        in: query
+        description: A vocabulary to attach, by name or id. Repeat it for more. Without any, a draft keeps those of the latest version.
         required: false
         schema:
           type: array
@@ -1898,7 +2158,7 @@ paths:
       tags:
       - Vocabularies
       summary: Delete one version.
-      description: Decisions stay. It is refused while a job is using the version. Where a name has several versions, give the id.
+      description: Decisions stay. It is refused while a job is using the version, or another has it attached. Where a name has several versions, give the id.
       operationId: delete_vocabulary
       parameters:
       - name: vocabulary
@@ -2203,7 +2463,8 @@ paths:
       - Vocabularies
       summary: Download a version.
       description: |-
-        `chv` and `csv` have every row. The others leave out stop concepts and mappings known to be wrong.
+        `chv` and `csv` have each of the version's own rows. The others have what apps are told: with the attached references
+        and the errata, and without stop concepts and mappings known to be wrong.
         A failure midway cuts the connection, so a download that ends properly is whole.
       operationId: export_vocabulary
       parameters:
@@ -2336,6 +2597,44 @@ paths:
         required: true
       responses:
         '201':
+          description: The concept
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/OwnConcept'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      security:
+      - key:
+        - curator
+  /v1/vocabularies/{vocabulary}/local-concepts/{cui}:
+    patch:
+      tags:
+      - Review
+      summary: Replace a local concept's codes.
+      description: Apps get them with the next version.
+      operationId: set_local_codes
+      parameters:
+      - name: vocabulary
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: cui
+        in: path
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewCodes'
+        required: true
+      responses:
+        '200':
           description: The concept
           content:
             application/json:
@@ -2647,6 +2946,13 @@ paths:
         required: true
         schema:
           type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              oneOf:
+              - $ref: '#/components/schemas/Publication'
+              - type: 'null'
       responses:
         '201':
           description: The new version
@@ -2741,6 +3047,23 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/PairAgreement'
+    Amendments:
+      type: object
+      description: What layterm's model-labelled errata changed in a concept of the CHV.
+      required:
+      - twins
+      - withdrawn_terms
+      properties:
+        twins:
+          type: array
+          items:
+            type: string
+          description: The concepts of the same meaning that were merged into it.
+        withdrawn_terms:
+          type: array
+          items:
+            type: string
+          description: The terms that the CHV lists for it, and that do not mean it.
     AnnotateRequest:
       type: object
       required:
@@ -2926,6 +3249,11 @@ components:
           description: The concept's professional name.
         consumer_name:
           type: string
+        ingredients:
+          type: array
+          items:
+            $ref: '#/components/schemas/ConceptName'
+          description: Present for a drug's brand.
     Completions:
       type: object
       required:
@@ -2944,6 +3272,8 @@ components:
       - type: object
         required:
         - semantic_types
+        - codes
+        - parents
         - terms
         properties:
           explanation:
@@ -2960,6 +3290,28 @@ components:
             type: array
             items:
               $ref: '#/components/schemas/SemanticType'
+          group:
+            oneOf:
+            - $ref: '#/components/schemas/SemanticGroup'
+              description: As a source states it, or else as the concept's wording suggests.
+            - type: 'null'
+          codes:
+            type: array
+            items:
+              $ref: '#/components/schemas/ConceptCode'
+          parents:
+            type: array
+            items:
+              $ref: '#/components/schemas/ConceptName'
+            description: The next broader concepts.
+          brands:
+            type: array
+            items:
+              $ref: '#/components/schemas/ConceptName'
+            description: Present for a drug that has brands. The best known come first.
+          errata:
+            $ref: '#/components/schemas/Amendments'
+            description: Present if layterm's errata changed it.
           terms:
             type: array
             items:
@@ -3020,6 +3372,12 @@ components:
         explanation:
           type: string
           maxLength: 2000
+        codes:
+          type: array
+          items:
+            $ref: '#/components/schemas/GivenCode'
+          description: Its equivalents in other terminologies.
+          maxItems: 20
       additionalProperties: false
     Corpus:
       type: object
@@ -3118,11 +3476,21 @@ components:
       - $ref: '#/components/schemas/Meaning'
       - $ref: '#/components/schemas/Wording'
       - type: object
+        required:
+        - codes
         properties:
           explanation:
             type:
             - string
             - 'null'
+          group:
+            oneOf:
+            - $ref: '#/components/schemas/SemanticGroup'
+            - type: 'null'
+          codes:
+            type: array
+            items:
+              $ref: '#/components/schemas/ConceptCode'
       description: One meaning of a term, with what the vocabulary says of the pair.
     Definitions:
       type: object
@@ -3339,6 +3707,18 @@ components:
             type: string
             format: binary
             description: The bytes of a file.
+    GivenCode:
+      type: object
+      required:
+      - system
+      - code
+      properties:
+        system:
+          type: string
+          description: Such as `SNOMEDCT`, `ICD10CM` or `RXNORM`, or the system's FHIR URI.
+        code:
+          type: string
+      additionalProperties: false
     Health:
       type: object
       required:
@@ -3381,6 +3761,42 @@ components:
           - string
           - 'null'
           format: date-time
+    Import:
+      type: object
+      description: What makes a job an import of the standard vocabulary.
+      required:
+      - sources
+      - requested_by
+      - may_replace
+      properties:
+        sources:
+          type: array
+          items:
+            $ref: '#/components/schemas/StandardSource'
+          description: The vocabulary, and then its references.
+        requested_by:
+          type: string
+        may_replace:
+          type: boolean
+          description: Whether it may publish under names that exist.
+    ImportRequest:
+      type: object
+      properties:
+        name:
+          type:
+          - string
+          - 'null'
+          description: What routes will call the vocabulary. `chv` by default.
+          maxLength: 100
+        sources:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/StandardSource'
+          description: All five by default. Without `chv`, the first in the order of the default is the vocabulary, and names it.
+          minItems: 1
+      additionalProperties: false
     Interpretation:
       allOf:
       - $ref: '#/components/schemas/Mapped'
@@ -3731,6 +4147,11 @@ components:
           description: The concept's professional name.
         consumer_name:
           type: string
+        ingredients:
+          type: array
+          items:
+            $ref: '#/components/schemas/ConceptName'
+          description: Present for a drug's brand.
     Method:
       type: string
       enum:
@@ -3743,6 +4164,17 @@ components:
       - frequency
       - bag_of_words
       - random
+    NewCodes:
+      type: object
+      required:
+      - codes
+      properties:
+        codes:
+          type: array
+          items:
+            $ref: '#/components/schemas/GivenCode'
+          maxItems: 20
+      additionalProperties: false
     NewKey:
       allOf:
       - $ref: '#/components/schemas/Key'
@@ -3778,6 +4210,33 @@ components:
         high:
           type: number
           format: double
+    Origin:
+      type: object
+      description: Where a fetched vocabulary came from.
+      required:
+      - source
+      - url
+      - sha256
+      - terms_of_use
+      - fetched_at
+      properties:
+        source:
+          $ref: '#/components/schemas/StandardSource'
+        release:
+          type:
+          - string
+          - 'null'
+          description: As the file states it, if it does.
+        url:
+          type: string
+          description: The publisher's or the mirror's address of the file.
+        sha256:
+          type: string
+        terms_of_use:
+          type: string
+        fetched_at:
+          type: string
+          format: date-time
     Outcome:
       type: string
       enum:
@@ -3793,6 +4252,7 @@ components:
       - explanation
       - source
       - created_by
+      - codes
       properties:
         cui:
           type: string
@@ -3807,6 +4267,11 @@ components:
           description: '`LOCAL`, or the source in a reference vocabulary that it was taken from.'
         created_by:
           type: string
+        codes:
+          type: array
+          items:
+            $ref: '#/components/schemas/ConceptCode'
+          description: Those that curators gave it.
     Page_Change:
       type: object
       required:
@@ -4087,6 +4552,7 @@ components:
             - explanation
             - source
             - created_by
+            - codes
             properties:
               cui:
                 type: string
@@ -4101,6 +4567,11 @@ components:
                 description: '`LOCAL`, or the source in a reference vocabulary that it was taken from.'
               created_by:
                 type: string
+              codes:
+                type: array
+                items:
+                  $ref: '#/components/schemas/ConceptCode'
+                description: Those that curators gave it.
         next_cursor:
           type:
           - string
@@ -4256,6 +4727,7 @@ components:
             - version
             - terms
             - concepts
+            - references
             - skipped
             - created_at
             properties:
@@ -4271,10 +4743,20 @@ components:
               terms:
                 type: integer
                 format: int64
-                description: Rows, each a term with one of its concepts.
+                description: Its own rows, each a term with one of its concepts.
               concepts:
                 type: integer
                 format: int64
+              references:
+                type: array
+                items:
+                  $ref: '#/components/schemas/Reference'
+                description: The versions whose concepts are merged into it.
+              origin:
+                oneOf:
+                - $ref: '#/components/schemas/Origin'
+                  description: Null unless layterm fetched it.
+                - type: 'null'
               skipped:
                 type: array
                 items:
@@ -4428,7 +4910,7 @@ components:
         vocabulary:
           type: string
           format: uuid
-          description: The id of the version to extend.
+          description: The id of the version to extend, or of the one that an import publishes.
         vocabulary_name:
           type: string
         references:
@@ -4449,6 +4931,9 @@ components:
             type: string
           propertyNames:
             type: string
+        import:
+          $ref: '#/components/schemas/Import'
+          description: Present for an import, which mines nothing.
     PreviewRow:
       type: object
       required:
@@ -4495,6 +4980,18 @@ components:
       - he2017
       - mujib2018
       - zeng2007
+    Publication:
+      type: object
+      properties:
+        references:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+          description: The vocabularies to attach, by name or id, in place of this version's. An empty list attaches none.
+          maxItems: 30
+      additionalProperties: false
     Quorum:
       type: object
       required:
@@ -4507,6 +5004,31 @@ components:
           maximum: 255
           minimum: 1
       additionalProperties: false
+    Reference:
+      type: object
+      description: A published version that another has attached. It cannot be deleted while that one exists.
+      required:
+      - id
+      - name
+      - version
+      - terms
+      properties:
+        id:
+          type: string
+          format: uuid
+        name:
+          type: string
+        version:
+          type: integer
+          format: int32
+        terms:
+          type: integer
+          format: int64
+        origin:
+          oneOf:
+          - $ref: '#/components/schemas/Origin'
+            description: Null unless layterm fetched it.
+          - type: 'null'
     Regression:
       type: object
       required:
@@ -4765,6 +5287,15 @@ components:
             format: int64
             minimum: 0
           description: Where the first few are, counted from 1.
+    StandardSource:
+      type: string
+      description: A part of the standard vocabulary.
+      enum:
+      - chv
+      - rxnorm
+      - mesh
+      - mondo
+      - hpo
     Status:
       type: string
       description: Where the review of a term stands.
@@ -4870,6 +5401,11 @@ components:
             type: array
             items:
               type: string
+          brands:
+            type: array
+            items:
+              $ref: '#/components/schemas/ConceptName'
+            description: 'Present for a drug that has brands: up to eight, the best known first. A brand has `ingredients` in its place.'
     Table:
       type: object
       required:
@@ -4956,6 +5492,7 @@ components:
       - version
       - terms
       - concepts
+      - references
       - skipped
       - created_at
       properties:
@@ -4971,10 +5508,20 @@ components:
         terms:
           type: integer
           format: int64
-          description: Rows, each a term with one of its concepts.
+          description: Its own rows, each a term with one of its concepts.
         concepts:
           type: integer
           format: int64
+        references:
+          type: array
+          items:
+            $ref: '#/components/schemas/Reference'
+          description: The versions whose concepts are merged into it.
+        origin:
+          oneOf:
+          - $ref: '#/components/schemas/Origin'
+            description: Null unless layterm fetched it.
+          - type: 'null'
         skipped:
           type: array
           items:
@@ -5033,6 +5580,8 @@ components:
       - term
       - disparaged
       - local
+      - attached
+      - erratum
       - relation
       properties:
         term:
@@ -5050,6 +5599,12 @@ components:
         local:
           type: boolean
           description: Whether curators added it here, so that it is neither the CHV's nor the UMLS's.
+        attached:
+          type: boolean
+          description: Whether only an attached reference has it.
+        erratum:
+          type: boolean
+          description: Whether layterm's model-labelled errata added it to the CHV.
         relation:
           $ref: '#/components/schemas/Relation'
   responses:

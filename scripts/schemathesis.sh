@@ -16,7 +16,9 @@ chmod 711 "$scratch"
 cd "$scratch"
 LAYTERM_ADMIN_KEY=lt_$(python3 -c 'import secrets; print(secrets.token_hex(32))')
 export LAYTERM_ADMIN_KEY
-env -u DATABASE_URL LAYTERM_ENCODER=none "$layterm" demo --listen 127.0.0.1:0 --data-dir "$scratch/data" >log 2>&1 &
+# The mirror is empty, so that the imports which this starts reach no publisher.
+env -u DATABASE_URL LAYTERM_ENCODER=none LAYTERM_MIRROR="$scratch/mirror" LAYTERM_CACHE_DIR="$scratch/cache" \
+    "$layterm" demo --listen 127.0.0.1:0 --data-dir "$scratch/data" >log 2>&1 &
 server=$!
 trap 'kill $server 2>/dev/null && wait $server; rm -rf "$scratch"' EXIT
 

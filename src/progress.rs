@@ -23,6 +23,9 @@ pub enum Stage {
     Mapping,
     Evaluating,
     Storing,
+    /// This and the next are the two stages of an import.
+    Fetching,
+    Importing,
 }
 
 impl Stage {
@@ -40,6 +43,8 @@ impl Stage {
             Stage::Mapping => (0.78, 0.92),
             Stage::Evaluating => (0.42, 0.99),
             Stage::Storing => (0.92, 1.0),
+            Stage::Fetching => (0.0, 0.5),
+            Stage::Importing => (0.5, 1.0),
         }
     }
 }

@@ -44,10 +44,10 @@ pub struct WrittenMeaning {
     json: Box<RawValue>,
 }
 
-impl From<&Concept> for WrittenMeaning {
-    fn from(concept: &Concept) -> Self {
-        let json = serde_json::value::to_raw_value(&Meaning::from(concept)).expect("names can be written as JSON");
-        WrittenMeaning { cui: concept.cui.clone(), json }
+impl From<Meaning<'_>> for WrittenMeaning {
+    fn from(meaning: Meaning) -> Self {
+        let json = serde_json::value::to_raw_value(&meaning).expect("names can be written as JSON");
+        WrittenMeaning { cui: meaning.cui.into(), json }
     }
 }
 
@@ -251,7 +251,11 @@ impl Index {
         let (mut offsets, mut annotations) = (unit.spans(text), Vec::with_capacity(text.len() / 32));
         self.for_each_match(text, selection, |found| {
             let (start, end) = offsets(found.span.clone());
-            let concepts = found.rows.iter().map(|&row| row.meaning.get_or_init(|| self.sense(row).0.into())).collect();
+            let concepts = found
+                .rows
+                .iter()
+                .map(|&row| row.meaning.get_or_init(|| self.meaning(self.sense(row).0).into()))
+                .collect();
             annotations.push(Annotation { start, end, text: &text[found.span], concepts });
         });
         annotations

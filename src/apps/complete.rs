@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::{Index, strangeness};
 use crate::text::{self, TokenKind, term_key};
-use crate::vocabulary::{Concept, Term, TermId, letters, typos_allowed, typos_within};
+use crate::vocabulary::{Concept, ConceptName, Term, TermId, letters, typos_allowed, typos_within};
 
 /// Beginnings of words up to this many bytes are indexed.
 const INDEXED: usize = 6;
@@ -22,6 +22,9 @@ pub struct Completion<'a> {
     /// The concept's professional name.
     pub name: &'a str,
     pub consumer_name: &'a str,
+    /// Present for a drug's brand.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ingredients: Vec<ConceptName>,
 }
 
 pub struct Completer {
@@ -179,6 +182,7 @@ impl Index {
                         cui: &concept.cui,
                         name: &concept.name,
                         consumer_name: &concept.consumer_name,
+                        ingredients: self.names_of(&concept.ingredients),
                     });
                 }
             }

@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 
 use super::{Index, Meaning, Unit, wording};
 use crate::text::{Family, has_notation, term_key};
-use crate::vocabulary::{Concept, Term};
+use crate::vocabulary::{Concept, ConceptName, Term};
 
 /// A term is lay from this familiarity on.
 const LAY: f32 = 0.6;
@@ -28,6 +28,9 @@ pub struct Synonyms<'a> {
     /// Each list has up to eight, the preferred name first. Neither repeats the query's own words.
     pub lay: Vec<&'a str>,
     pub professional: Vec<&'a str>,
+    /// Present for a drug that has brands: up to eight, the best known first. A brand has `ingredients` in its place.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub brands: Vec<ConceptName>,
 }
 
 impl Index {
@@ -36,12 +39,10 @@ impl Index {
         let is_lay = |term: &&Term| match (is_called(term, &concept.consumer_name), is_called(term, &concept.name)) {
             (true, false) => true,
             (false, true) => false,
-            _ => {
-                term.is_local
-                    || term
-                        .familiarity
-                        .map_or(!term.is_professional_preferred && !term.is_from_chv, |familiarity| familiarity >= LAY)
-            }
+            _ if term.is_local => true,
+            _ if let Some(familiarity) = term.familiarity => familiarity >= LAY,
+            // The references are written for professionals.
+            _ => !term.is_professional_preferred && !term.is_from_chv && !term.is_attached,
         };
         let mut terms = self.synonyms(concept);
         // A short abbreviation would bring a search every other meaning of its letters.
@@ -49,7 +50,9 @@ impl Index {
         terms.sort_by_key(|term| !is_called(term, &concept.consumer_name) && !is_called(term, &concept.name));
         let (lay, professional): (Vec<&Term>, _) = terms.into_iter().partition(is_lay);
         let texts = |terms: Vec<&'a Term>| terms.into_iter().take(MAX_SYNONYMS).map(|term| &*term.text).collect();
-        Synonyms { meaning: concept.into(), lay: texts(lay), professional: texts(professional) }
+        let mut brands = self.brands_of(concept);
+        brands.truncate(MAX_SYNONYMS);
+        Synonyms { meaning: self.meaning(concept), lay: texts(lay), professional: texts(professional), brands }
     }
 
     pub fn expand<'a>(&'a self, query: &'a str, unit: Unit) -> Vec<Expansion<'a>> {

@@ -10,6 +10,7 @@ use super::annotate::WrittenMeaning;
 use super::recent::Recent;
 use crate::ml::mix;
 use crate::text::lexicon::{Lexicon, WordForm};
+use crate::text::tagger::Tagger;
 use crate::text::words_spelling;
 use crate::text::{self, Token};
 use crate::vocabulary::{Concept, SemanticGroup, Term, TermId};
@@ -69,10 +70,16 @@ fn is_scrap(spelling: &str) -> bool {
         || words.iter().any(is_number) && words.iter().all(|word| is_number(word) || EVERYDAY.contains(word))
 }
 
-/// Whether a reference's term is one that people seldom use in its sense: MeSH's `Internet`, or the brand `Today`.
+/// Whether a reference's term is one that people seldom use in its sense: MeSH's `thought`, or the brand `Today`.
 fn is_not_about_health(concept: &Concept, spelling: &str) -> bool {
+    use SemanticGroup::*;
     let is_word = || Lexicon::shipped().classes(spelling) & !WordForm::NAME != 0;
-    concept.group == Some(SemanticGroup::Other) || !concept.ingredients.is_empty() && is_word()
+    match concept.group {
+        Some(Other) => true,
+        Some(Drug) => !concept.ingredients.is_empty() && is_word(),
+        Some(Symptom | Condition | Anatomy) | None => false,
+        Some(_) => is_word() && Tagger::shipped().general_count(text::base_form(spelling)) > 0,
+    }
 }
 
 fn condition(index: &Index, term: &Term, concept: &Concept, spelling: &str) -> Condition {

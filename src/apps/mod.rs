@@ -20,8 +20,10 @@ pub use offsets::Unit;
 pub use simplify::Simplified;
 
 use crate::text::{Family, has_notation, is_same_spelling, term_key};
-use crate::vocabulary::Relation;
-use crate::vocabulary::{Concept, SemanticType, Term, Vocabulary};
+use crate::vocabulary::{
+    Amendments, Code, CodeSystem, Concept, ConceptId, ConceptName, Relation, SemanticGroup, SemanticType, Term,
+    Vocabulary,
+};
 
 /// One meaning of a term.
 #[derive(Serialize, ToSchema)]
@@ -30,6 +32,9 @@ pub struct Meaning<'a> {
     /// The concept's professional name.
     pub name: &'a str,
     pub consumer_name: &'a str,
+    /// Present for a drug's brand.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ingredients: Vec<ConceptName>,
 }
 
 /// One meaning of a term, with what the vocabulary says of the pair.
@@ -38,6 +43,8 @@ pub struct Definition<'a> {
     #[serde(flatten)]
     pub meaning: Meaning<'a>,
     pub explanation: Option<&'a str>,
+    pub group: Option<SemanticGroup>,
+    pub codes: &'a [Code],
     #[serde(flatten)]
     pub term: Wording<'a>,
 }
@@ -52,6 +59,10 @@ pub struct Wording<'a> {
     pub disparaged: bool,
     /// Whether curators added it here, so that it is neither the CHV's nor the UMLS's.
     pub local: bool,
+    /// Whether only an attached reference has it.
+    pub attached: bool,
+    /// Whether layterm's model-labelled errata added it to the CHV.
+    pub erratum: bool,
     pub relation: Relation,
 }
 
@@ -64,14 +75,20 @@ pub struct ConceptView<'a> {
     /// That of its most familiar term.
     pub familiarity: Option<f32>,
     pub semantic_types: &'a [SemanticType],
+    /// As a source states it, or else as the concept's wording suggests.
+    pub group: Option<SemanticGroup>,
+    pub codes: &'a [Code],
+    /// The next broader concepts.
+    pub parents: Vec<ConceptName>,
+    /// Present for a drug that has brands. The best known come first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub brands: Vec<ConceptName>,
+    /// Present if layterm's errata changed it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub errata: Option<&'a Amendments>,
     /// Most familiar first.
     pub terms: Vec<Wording<'a>>,
-}
-
-impl<'a> From<&'a Concept> for Meaning<'a> {
-    fn from(concept: &'a Concept) -> Self {
-        Meaning { cui: &concept.cui, name: &concept.name, consumer_name: &concept.consumer_name }
-    }
 }
 
 impl<'a> From<&'a Term> for Wording<'a> {
@@ -81,6 +98,8 @@ impl<'a> From<&'a Term> for Wording<'a> {
             familiarity: term.familiarity,
             disparaged: term.is_disparaged,
             local: term.is_local,
+            attached: term.is_attached,
+            erratum: term.is_erratum,
             relation: term.relation,
         }
     }
@@ -123,6 +142,35 @@ impl Index {
         &self.vocabulary
     }
 
+    pub fn meaning<'a>(&self, concept: &'a Concept) -> Meaning<'a> {
+        let ingredients = self.names_of(&concept.ingredients);
+        Meaning { cui: &concept.cui, name: &concept.name, consumer_name: &concept.consumer_name, ingredients }
+    }
+
+    /// Those of some concepts that apps may see.
+    pub fn shown(&self, concepts: &[ConceptId]) -> impl Iterator<Item = &Concept> {
+        let concepts = concepts.iter().map(|&id| self.vocabulary.concept(id));
+        concepts.filter(|concept| self.vocabulary.terms_of(concept).any(|term| self.concept_of(term).is_some()))
+    }
+
+    fn names_of(&self, concepts: &[ConceptId]) -> Vec<ConceptName> {
+        self.shown(concepts)
+            .map(|concept| ConceptName { cui: concept.cui.to_string(), name: concept.name.to_string() })
+            .collect()
+    }
+
+    /// A drug's brands: first those that have no other drug, that are sold today, and that the vocabulary itself lists.
+    fn brands_of(&self, drug: &Concept) -> Vec<ConceptName> {
+        let mut brands = drug.brands.clone();
+        brands.sort_by_cached_key(|&id| {
+            let brand = self.vocabulary.concept(id);
+            let is_sold = brand.codes.iter().any(|code| code.system == CodeSystem::RxNorm);
+            let is_listed = self.vocabulary.terms_of(brand).any(|term| !term.is_attached);
+            (brand.ingredients.len() > 1, !is_sold, !is_listed, brand.name.len(), &brand.name)
+        });
+        self.names_of(&brands)
+    }
+
     /// A row's concept, if apps may see the row.
     pub fn concept_of(&self, term: &Term) -> Option<&Concept> {
         term.concept.filter(|_| self.shows_restricted || !term.is_restricted).map(|id| self.vocabulary.concept(id))
@@ -153,33 +201,41 @@ impl Index {
         terms
     }
 
-    /// Every meaning of a phrase: first those of the rows that are spelled as it is, and then by CUI.
+    /// Every meaning of a phrase: first those of the rows that are spelled as it is, then the vocabulary's own, then by CUI.
     pub fn lookup(&self, phrase: &str) -> Vec<Definition<'_>> {
         let key = term_key(phrase);
         let rows = self.vocabulary.with_key(&key).filter(|_| !key.is_empty());
         let mut rows: Vec<_> = rows
             .filter_map(|term| Some((!is_same_spelling(&term.text, phrase.trim()), self.concept_of(term)?, term)))
             .collect();
-        rows.sort_by_key(|&(differs, concept, term)| (differs, &concept.cui, term.is_disparaged));
+        rows.sort_by_key(|&(differs, concept, term)| (differs, term.is_attached, &concept.cui, term.is_disparaged));
         let mut seen = foldhash::HashSet::default();
         rows.retain(|(_, concept, _)| seen.insert(&concept.cui));
         rows.into_iter()
             .map(|(_, concept, term)| Definition {
-                meaning: concept.into(),
+                meaning: self.meaning(concept),
                 explanation: concept.explanation(),
+                group: concept.group,
+                codes: &concept.codes,
                 term: term.into(),
             })
             .collect()
     }
 
     pub fn concept(&self, cui: &str) -> Option<ConceptView<'_>> {
-        let concept = self.vocabulary.concept(self.vocabulary.find_concept(cui)?);
+        let id = self.vocabulary.find_concept(cui)?;
+        let concept = self.vocabulary.concept(id);
         let terms = self.terms_of(concept);
         Some(ConceptView {
-            meaning: concept.into(),
+            meaning: self.meaning(concept),
             explanation: concept.explanation(),
             familiarity: terms.first()?.familiarity,
-            semantic_types: self.vocabulary.semantic_types(cui),
+            semantic_types: self.vocabulary.semantic_types(&concept.cui),
+            group: concept.group,
+            codes: &concept.codes,
+            parents: self.names_of(&concept.parents),
+            brands: self.brands_of(concept),
+            errata: self.vocabulary.amendments(id),
             terms: terms.into_iter().map(Wording::from).collect(),
         })
     }

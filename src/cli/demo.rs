@@ -14,12 +14,16 @@ use crate::discovery::ranking::Method;
 use crate::formats::read::{self as input, InputFile};
 use crate::server::jobs::{self, Evaluation, JobRequest};
 use crate::server::service::Service;
-use crate::server::store::jobs::{Job, JobStatus};
+use crate::server::store::jobs::{Job, JobKind, JobStatus};
 use crate::server::store::keys::Secret;
+use crate::server::store::vocabularies::{NewVersion, WhenTaken};
 use crate::server::store::{Window, corpora, vocabularies};
 
 const POSTS: &[u8] = include_bytes!("../../assets/sample/posts.jsonl");
 const VOCABULARY: &[u8] = include_bytes!("../../assets/sample/vocabulary.tsv");
+/// A few of RxNorm's drugs and brands, to attach to it.
+const DRUGS: &[u8] = include_bytes!("../../assets/sample/drugs.tsv");
+const DRUGS_NAME: &str = "demo-drugs";
 const NAME: &str = "demo";
 const METHODS: [Method; 7] = [
     Method::Default,
@@ -98,16 +102,31 @@ fn as_file<T>(
 /// Loads and mines the sample, unless an earlier run has.
 async fn mine_sample(service: &Service) -> anyhow::Result<Job> {
     let store = &service.store;
-    let earlier = store.jobs(false, Some(JobStatus::Succeeded), Window { before: Uuid::max(), limit: 1000 }).await?;
+    let earlier =
+        store.jobs(JobKind::Mining, Some(JobStatus::Succeeded), Window { before: Uuid::max(), limit: 1000 }).await?;
     if let Some(job) = earlier.into_iter().rfind(|job| job.plan.vocabulary_name == NAME) {
         return Ok(job);
     }
     let mut transaction = store.begin().await?;
-    if store.vocabulary(NAME).await.is_err() {
-        let read = |sink: vocabularies::Sink| {
-            as_file(VOCABULARY, |files| input::read_vocabulary(files, &Default::default(), &Default::default(), sink))
+    for (name, file, references) in [(DRUGS_NAME, DRUGS, vec![]), (NAME, VOCABULARY, vec![DRUGS_NAME.to_owned()])] {
+        if store.vocabulary(name).await.is_ok() {
+            continue;
+        }
+        let attachments = service.attachments(Some(references));
+        let new = NewVersion {
+            id: Uuid::now_v7(),
+            name,
+            holder: NAME,
+            when_taken: WhenTaken::Publish,
+            attachments,
+            origin: None,
         };
-        vocabularies::create(&mut transaction, NAME, NAME, false, read).await?;
+        let read = move |sink: vocabularies::Sink| {
+            let read =
+                |files: &[InputFile]| input::read_vocabulary(files, &Default::default(), &Default::default(), sink);
+            as_file(file, read).map(|report| report.skipped)
+        };
+        vocabularies::create(&mut transaction, new, read).await?;
     }
     let read = |sink: corpora::Sink| {
         as_file(POSTS, |files| input::read_corpus(files, &Default::default(), &Default::default(), sink))

@@ -2,6 +2,7 @@
 
 use super::database::DatabaseArgs;
 use super::print;
+use crate::server::problem::Resource;
 use crate::server::store::keys::{self, Role, Secret};
 use crate::server::store::{Window, parse_id};
 
@@ -50,7 +51,7 @@ impl Keys {
                     print(format!("{}\t{}\t{state}\t{}\n", key.id, key.role, key.name))
                 })
             }
-            Keys::Revoke { id, .. } => Ok(store.revoke_key(parse_id("keys", &id)?).await.map(drop)?),
+            Keys::Revoke { id, .. } => Ok(store.revoke_key(parse_id(Resource::Keys, &id)?).await.map(drop)?),
         }
     }
 }

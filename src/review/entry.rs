@@ -25,6 +25,12 @@ impl FromIterator<RetiredRow> for RetiredRows {
     }
 }
 
+impl RetiredRows {
+    pub fn iter(&self) -> impl Iterator<Item = &RetiredRow> {
+        self.0.values().flatten()
+    }
+}
+
 /// A version's imported rows, with those that it has retired.
 pub struct Imported<'a> {
     pub vocabulary: &'a Vocabulary,

@@ -49,7 +49,7 @@ impl Code {
 
     /// `detail` says what to change.
     pub fn because(self, detail: impl std::fmt::Display) -> Problem {
-        Problem { code: self, detail: detail.to_string() }
+        Problem { code: self, detail: detail.to_string(), missing: None }
     }
 }
 
@@ -58,6 +58,29 @@ impl Code {
 pub struct Problem {
     pub code: Code,
     pub detail: String,
+    /// The kind of thing that was not found, so that a front can say where those are listed.
+    pub missing: Option<Resource>,
+}
+
+#[derive(Clone, Copy, Debug, strum::Display)]
+#[strum(serialize_all = "snake_case")]
+pub enum Resource {
+    Corpora,
+    Evaluations,
+    Jobs,
+    Keys,
+    Suggestions,
+    Vocabularies,
+}
+
+impl Resource {
+    pub fn not_found(self) -> Problem {
+        let detail = match self {
+            Resource::Vocabularies => "no vocabulary has that id, or that name and a published version".to_owned(),
+            _ => format!("there is none with that id among the {self}"),
+        };
+        Problem { code: Code::NotFound, detail, missing: Some(self) }
+    }
 }
 
 pub type Result<T, E = Problem> = std::result::Result<T, E>;

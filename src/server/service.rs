@@ -20,6 +20,7 @@ use crate::server::settings::Settings;
 use crate::server::store::Store;
 use crate::server::store::corpora::AuthorHasher;
 use crate::server::store::keys::Role;
+use crate::server::store::references::Attachments;
 use crate::server::store::vocabularies::Version;
 use crate::vocabulary::{Vocabulary, VocabularyBuilder};
 
@@ -59,6 +60,24 @@ fn wait_for<'a, T>(cache: &'a Mutex<T>, progress: &Progress) -> Result<MutexGuar
     }
 }
 
+/// Reads a version and its references, and makes one vocabulary of them. This blocks.
+fn merge(store: &Store, id: Uuid, references: &[Uuid], retired: &RetiredRows) -> Result<Vocabulary> {
+    let read_into = |builder: &mut VocabularyBuilder, id| {
+        Handle::current().block_on(store.read_records(id, |record| {
+            builder.add(record);
+            ControlFlow::Continue(())
+        }))
+    };
+    let mut builder = VocabularyBuilder::default();
+    read_into(&mut builder, id)?;
+    retired.iter().for_each(|row| builder.retire(&row.term, &row.cui));
+    for &reference in references {
+        builder.begin_reference();
+        read_into(&mut builder, reference)?;
+    }
+    Ok(builder.build())
+}
+
 impl Service {
     pub async fn new(store: Store, settings: Settings) -> Result<Arc<Service>> {
         let authors = match &settings.author_key {
@@ -93,10 +112,19 @@ impl Service {
         lock(&self.names).clear();
     }
 
-    /// A version in memory. Callers that ask at once share one load.
+    /// `wanted` names the references to attach. None keeps those that a vocabulary has.
+    pub fn attachments(&self, wanted: Option<Vec<String>>) -> Attachments {
+        Attachments { wanted, max_terms: self.settings.max_loaded_terms }
+    }
+
+    pub fn can_load(&self, version: &Version) -> bool {
+        version.loaded_terms() <= self.settings.max_loaded_terms
+    }
+
+    /// A version in memory, merged with its references. Callers that ask at once share one load.
     pub async fn load(&self, version: &Version) -> Result<Arc<Loaded>> {
         let (id, most) = (version.id, self.settings.max_loaded_terms);
-        if version.terms > most {
+        if !self.can_load(version) {
             return Err(Code::InvalidRequest.because(format!(
                 "the vocabulary has more than {most} rows, so it can only be a job's reference; import fewer of its sources, \
                  or raise max_loaded_terms (LAYTERM_MAX_LOADED_TERMS)"
@@ -114,15 +142,11 @@ impl Service {
             return Ok(loaded.clone());
         }
         let (store, shows_restricted) = (self.store.clone(), self.settings.allow_restricted);
+        let references: Vec<Uuid> = version.references.iter().map(|reference| reference.id).collect();
         let load = move || async move {
             let retired = store.retired_rows(id).await?;
             let build = move || {
-                let mut builder = VocabularyBuilder::default();
-                Handle::current().block_on(store.read_records(id, |record| {
-                    builder.add(record);
-                    ControlFlow::Continue(())
-                }))?;
-                let vocabulary = Arc::new(builder.build());
+                let vocabulary = Arc::new(merge(&store, id, &references, &retired)?);
                 Result::<_>::Ok(Arc::new(Loaded {
                     index: Index::new(vocabulary.clone(), shows_restricted),
                     vocabulary,

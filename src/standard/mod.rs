@@ -98,7 +98,8 @@ impl Fetcher {
                 Some(cached) => cached,
                 None => {
                     announce(source);
-                    self.fetch(source, progress)?
+                    progress.enter(Stage::Downloading)?;
+                    self.replace_or_advise(source, progress)?
                 }
             };
             if source != Source::Chv {
@@ -134,6 +135,11 @@ impl Fetcher {
 
     /// Gets a source's newest release. If that fails, the cache keeps what it had.
     pub fn fetch(&self, source: Source, progress: &Progress) -> anyhow::Result<Fetched> {
+        progress.enter(Stage::Fetching)?;
+        self.replace_or_advise(source, progress)
+    }
+
+    fn replace_or_advise(&self, source: Source, progress: &Progress) -> anyhow::Result<Fetched> {
         self.replace(source, progress).map_err(|error| {
             if error.is::<Cancelled>() {
                 return error;
@@ -184,7 +190,6 @@ impl Fetcher {
 
     /// Copies the first of the source's possible files that exists, and returns where it was.
     fn transfer(&self, source: Source, path: &Path, progress: &Progress) -> anyhow::Result<String> {
-        progress.enter(Stage::Downloading)?;
         let (locations, checksum) = match &self.mirror {
             Some(mirror) => (source.file_names().iter().map(|name| format!("{mirror}/{name}")).collect(), None),
             None => (source.urls(), source.pinned_checksum()),

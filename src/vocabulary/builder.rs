@@ -1,6 +1,6 @@
 //! Assembles a vocabulary from the records of files or of the store.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::merge::{self, Merge, Node};
 use super::{
@@ -21,6 +21,8 @@ pub struct VocabularyBuilder {
     by_id: HashMap<Box<str>, ConceptId>,
     /// This layer's facts, which may come before the rows that they speak of.
     facts: Vec<(String, FactKind, String)>,
+    /// The keys and concepts of retired rows.
+    retired: Vec<(String, String)>,
 }
 
 impl VocabularyBuilder {
@@ -50,6 +52,11 @@ impl VocabularyBuilder {
             // A reference has no say in which concepts the vocabulary may offer.
             Record::StopConcept { .. } => {}
         }
+    }
+
+    /// Takes note of an own row that curators retired, so that no reference brings it back.
+    pub fn retire(&mut self, term: &str, cui: &str) {
+        self.retired.push((term_key(term), cui.to_owned()));
     }
 
     /// The records that follow are those of another attached reference.
@@ -119,7 +126,7 @@ impl VocabularyBuilder {
             let other = || by_id.get(value.as_str()).copied();
             match kind {
                 FactKind::Identifier => node.identifier = Some(value.into()),
-                FactKind::Equivalent => node.concept.codes.extend(Code::parse(&value)),
+                FactKind::Equivalent | FactKind::LocalCode => node.concept.codes.extend(Code::parse(&value)),
                 FactKind::CrossReference => {
                     node.concept.codes.extend(Code::parse(&value).map(|code| Code { approximate: true, ..code }));
                 }
@@ -141,6 +148,7 @@ impl VocabularyBuilder {
         self.end_layer();
         let mut vocabulary = self.vocabulary;
         merge::merge(&mut vocabulary, self.nodes, list);
+        vocabulary.drop_attached(&self.retired);
         vocabulary.index_wrong_mappings();
         vocabulary.index_terms();
         vocabulary
@@ -156,6 +164,17 @@ impl FromIterator<Record> for Vocabulary {
 }
 
 impl Vocabulary {
+    /// Leaves out the references' rows that have these keys and concepts. Of a concept that is gone altogether, it
+    /// cannot be told which of theirs it was, so every row with the key goes.
+    fn drop_attached(&mut self, senses: &[(String, String)]) {
+        let senses: HashSet<_> = senses.iter().map(|(key, cui)| (key.as_str(), self.find_concept(cui))).collect();
+        let is_retired =
+            |term: &Term| [term.concept, None].iter().any(|&concept| senses.contains(&(&term.key, concept)));
+        if !senses.is_empty() {
+            self.terms.retain(|term| !term.is_attached || !is_retired(term));
+        }
+    }
+
     fn index_wrong_mappings(&mut self) {
         let mut by_family = HashMap::<_, Vec<_>>::default();
         for (term, cui) in self.exclusions.wrong_mappings() {

@@ -135,6 +135,7 @@ pub struct Code {
 
 /// SNOMED CT's extensions have the longest codes, of 18 digits.
 const MAX_CODE_BYTES: usize = 40;
+const MAX_LOCAL_CODES: usize = 20;
 
 impl Code {
     /// None unless it looks like a code. It may repeat its system's prefix.
@@ -158,6 +159,28 @@ impl Code {
             Some((prefix, local)) => Code::new(CodeSystem::named(prefix)?, local),
             None => Code::new(CodeSystem::Umls, text).filter(|_| is_umls_cui(text)),
         }
+    }
+
+    /// Checks the systems and codes that a curator gives, or says what to change.
+    pub fn of_local_concept<'a>(given: impl ExactSizeIterator<Item = (&'a str, &'a str)>) -> Result<Vec<Code>, String> {
+        if given.len() > MAX_LOCAL_CODES {
+            return Err(format!("a concept may have at most {MAX_LOCAL_CODES} codes"));
+        }
+        // A concept that has a CUI is no local one.
+        let is_allowed = |system: &CodeSystem| *system != CodeSystem::Umls;
+        let mut codes = Vec::new();
+        for (system, code) in given {
+            let Some(system) = CodeSystem::named(system.trim()).filter(is_allowed) else {
+                let known: Vec<_> =
+                    CodeSystem::VARIANTS.iter().copied().filter(is_allowed).map(CodeSystem::prefix).collect();
+                return Err(format!("a code's system is one of {}", known.join(", ")));
+            };
+            let malformed = || format!("a code has 1 to {MAX_CODE_BYTES} letters, digits, `.`, `-` and `_`");
+            codes.push(Code::new(system, code.trim()).ok_or_else(malformed)?);
+        }
+        codes.sort_unstable();
+        codes.dedup();
+        Ok(codes)
     }
 
     /// The code without any prefix.

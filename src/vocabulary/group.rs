@@ -22,7 +22,7 @@ use strum::{EnumCount, EnumString, IntoStaticStr, VariantArray};
     VariantArray,
 )]
 #[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
+#[strum(serialize_all = "snake_case", ascii_case_insensitive)]
 pub enum SemanticGroup {
     /// A symptom, sign or finding.
     Symptom,

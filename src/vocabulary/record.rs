@@ -81,6 +81,8 @@ pub enum FactKind {
     TwinOf,
     /// A term that our errata take from it.
     Erratum,
+    /// The CURIE of a code that curators gave a concept of their own. Each version makes these anew.
+    LocalCode,
 }
 
 /// Anything that a vocabulary's file can state.

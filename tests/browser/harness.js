@@ -14,12 +14,14 @@ import { chromium } from "playwright-core";
 
 export const inRepository = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
-export async function startServer() {
+export async function startServer(settings = {}) {
   const folder = mkdtempSync(join(tmpdir(), "layterm-browser-"));
   // Under root, Postgres runs as another user, who must be able to reach its folder.
   chmodSync(folder, 0o755);
   const adminKey = randomBytes(24).toString("hex");
-  const env = { ...process.env, LAYTERM_ENCODER: "none", LAYTERM_ADMIN_KEY: adminKey };
+  // No test may reach the real publishers.
+  const usual = { LAYTERM_ENCODER: "none", LAYTERM_ADMIN_KEY: adminKey, LAYTERM_MIRROR: join(folder, "no-mirror") };
+  const env = { ...process.env, ...usual, ...settings };
   delete env.DATABASE_URL;
   const binary = process.env.LAYTERM_BIN ?? inRepository("target/debug/layterm");
   const child = spawn(binary, ["serve", "--listen", "127.0.0.1:0", "--data-dir", folder], { env });

@@ -1,9 +1,13 @@
 """A running server, whose vocabulary `starter` has awkward additions in its second version."""
 
+import datetime
+import gzip
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -50,6 +54,23 @@ def environment() -> dict[str, str]:
     return kept | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{kept['PATH']}", "no_proxy": "127.0.0.1"}
 
 
+def mirror(folder: Path) -> Path:
+    files = Path(shutil.copytree(ROOT / "tests/fixtures/mirror", folder / "mirror"))
+    (files / f"desc{datetime.date.today().year}.gz").write_bytes(gzip.compress((files / "desc.xml").read_bytes()))
+    return files
+
+
+@pytest.fixture(scope="session")
+def standard(admin: httpx.Client) -> str:
+    """The name of a tiny standard vocabulary."""
+    job = admin.post("/v1/imports", json={"name": "standard"}).raise_for_status().json()
+    while job["status"] in ("queued", "running"):
+        time.sleep(0.05)
+        job = admin.get(f"/v1/jobs/{job['id']}").json()
+    assert job["status"] == "succeeded", job
+    return "standard"
+
+
 @pytest.fixture(scope="session")
 def admin(environment: dict[str, str]) -> Iterator[httpx.Client]:
     binary = os.environ.get("LAYTERM_BIN", ROOT / "target/debug/layterm")
@@ -63,6 +84,7 @@ def admin(environment: dict[str, str]) -> Iterator[httpx.Client]:
     with tempfile.TemporaryDirectory() as folder:
         # Started as root, Postgres runs as another user.
         os.chmod(folder, 0o755)
+        settings |= {"LAYTERM_MIRROR": str(mirror(Path(folder))), "LAYTERM_CACHE_DIR": f"{folder}/cache"}
         command = [binary, "serve", "--listen", "127.0.0.1:0", "--data-dir", f"{folder}/data"]
         with subprocess.Popen(command, env=environment | settings, stdout=subprocess.PIPE, text=True) as server:
             try:

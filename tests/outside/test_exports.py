@@ -103,3 +103,38 @@ def test_code_system(export):
 )
 def test_fhir_operations(admin, path, kind):
     resource(admin.get(f"/fhir/{path}").content, kind)
+
+
+def test_codes_in_sssom(admin, standard, tmp_path, caplog):
+    path = tmp_path / "standard.sssom.tsv"
+    path.write_bytes(admin.get(f"/v1/vocabularies/{standard}/export?format=sssom").content)
+    mappings = parse_sssom_table(path)
+    assert not [record.message for record in caplog.records if record.levelno >= logging.WARNING]
+    validate(mappings, [SchemaValidationType.JsonSchema, SchemaValidationType.PrefixMapCompleteness])
+    table = mappings.df
+    assert len(table) == sum(not line.startswith("#") for line in path.read_text().splitlines()) - 1
+    codes = set(table.object_id[table.subject_id == "UMLS:C0011860"])
+    assert codes == {"MONDO:9000001", "MESH:D9001", "SNOMEDCT:9001", "ICD10CM:E99"}
+
+
+def test_codes_in_skos_and_the_code_system(admin, standard):
+    graph = Graph().parse(data=admin.get(f"/v1/vocabularies/{standard}/export?format=skos").text)
+    diabetes = URIRef(f"urn:layterm:{standard}:concept:C0011860")
+    assert (diabetes, SKOS.exactMatch, URIRef("http://snomed.info/id/9001")) in graph
+    assert str(graph.value(graph.value(diabetes, SKOS.broader), SKOS.prefLabel)) == "Gland Diseases"
+    resource(admin.get(f"/v1/vocabularies/{standard}/export?format=fhir").content, "CodeSystem")
+
+
+@pytest.mark.parametrize(
+    ("query", "codes"),
+    [
+        ("system=urn:layterm:standard&code=C0011860&targetsystem=http://hl7.org/fhir/sid/icd-10-cm", ["E99"]),
+        ("system=http://snomed.info/sct&code=9002&targetsystem=urn:layterm:standard", ["C0027497"]),
+        ("system=urn:layterm:standard&code=none", []),
+    ],
+)
+def test_translate(admin, standard, query, codes):
+    result, *rest = resource(admin.get(f"/fhir/ConceptMap/$translate?{query}").content, "Parameters").parameter
+    parts = [part for found in rest if found.name == "match" for part in found.part]
+    assert [part.valueCoding.code for part in parts if part.name == "concept"] == codes
+    assert result.valueBoolean == bool(codes)

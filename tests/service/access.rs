@@ -11,7 +11,9 @@ const ROUTES: &str = "
     app     GET /v1/session, GET /fhir/metadata, GET /fhir/ValueSet/$expand, POST /fhir/ValueSet/$expand
     app     GET /fhir/CodeSystem/$lookup, POST /fhir/CodeSystem/$lookup
     app     GET /fhir/CodeSystem/$validate-code, POST /fhir/CodeSystem/$validate-code
-    reader  GET V/export
+    app     GET /fhir/ConceptMap/$translate, POST /fhir/ConceptMap/$translate
+    reader  GET V/export, GET /v1/imports
+    curator POST /v1/imports, PATCH V/local-concepts/{cui}
     reader  POST /v1/session, DELETE /v1/session, GET /metrics, GET V/changes, GET /v1/jobs/{id}/export
     curator POST V/votes, POST V/undo, GET V/reviews, GET V/agreement, GET V/review, GET V/local-concepts, POST V/local-concepts
     admin   POST V/decisions, POST V/versions, PATCH V/review

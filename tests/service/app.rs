@@ -21,6 +21,8 @@ pub fn layterm() -> Command {
         command.env_remove(name);
     }
     command.env_remove("DATABASE_URL").env_remove("RUST_LOG").env("LAYTERM_ENCODER", "none");
+    // No test may reach the real publishers.
+    command.env("LAYTERM_MIRROR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("no-mirror"));
     command.env("LAYTERM_CACHE_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
     command
 }

@@ -18,6 +18,9 @@ fn every_list_pages_to_its_end_at_any_size() {
     for name in ["one", "two", "three"] {
         app.holder(name, "reader");
         app.upload("corpora", "A post.");
+        // The tests' mirror is empty, so this fails, and is listed.
+        let import = app.post("/v1/imports", json!({})).expect(202)["id"].take();
+        app.finished(&format!("/v1/jobs/{}", import.as_str().unwrap()));
         app.upload(&format!("vocabularies?name={name}"), "term,cui\nheadache,C0018681\n");
         app.post("/v1/vocabularies/starter/local-concepts", json!({"name": name})).expect(201);
         let items = [json!({"term": format!("fog {name}"), "verdict": "accept"})];
@@ -38,7 +41,8 @@ fn every_list_pages_to_its_end_at_any_size() {
         ("/v1/keys", "keys".to_owned()),
         ("/v1/corpora", "corpora".to_owned()),
         ("/v1/vocabularies", "vocabularies".to_owned()),
-        ("/v1/jobs", "jobs WHERE design IS NULL".to_owned()),
+        ("/v1/jobs", "jobs WHERE design IS NULL AND import IS NULL".to_owned()),
+        ("/v1/imports", "jobs WHERE import IS NOT NULL".to_owned()),
         ("/v1/evaluations", "jobs WHERE design IS NOT NULL".to_owned()),
         ("/v1/jobs/{id}/suggestions", of_job("suggestions")),
         ("/v1/jobs/{id}/clusters", of_job("clusters")),

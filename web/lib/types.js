@@ -7,7 +7,8 @@
 /** @typedef {{id: string, name: string, kind: string, documents: number, words: number, created_at: string}} Corpus */
 /**
  * @typedef {{id: string, name: string, version: number, terms: number, concepts: number, created_at: string,
- *   published_at: string | null, published_by: string | null}} Version
+ *   published_at: string | null, published_by: string | null, references: {id: string, name: string}[],
+ *   origin: {release: string | null, terms_of_use: string} | null}} Version
  */
 /**
  * @typedef {{id: string, status: string, stage: string | null, progress: number, error: string | null,
@@ -16,7 +17,10 @@
  */
 /** @typedef {{columns: string[], rows: ({method: string} & Record<string, number>)[]}} Results */
 /** @typedef {Job & {protocol: string, folds: number, table: Results, curves: Results}} Evaluation */
-/** @typedef {{cui: string, name: string, consumer_name: string, matched_term?: string, score?: number}} Concept */
+/**
+ * @typedef {{cui: string, name: string, consumer_name: string, matched_term?: string, score?: number,
+ *   ingredients?: {name: string}[]}} Concept
+ */
 /**
  * @typedef {Concept & {term: string, explanation: string | null, local: boolean, disparaged: boolean,
  *   relation: string}} Definition

@@ -7,9 +7,10 @@ import { confirmThen } from "../lib/dialog.js";
 import { fill, h } from "../lib/dom.js";
 import { count, date } from "../lib/format.js";
 import { may } from "../lib/session.js";
-import { card, empty, hint, linkButton } from "../lib/widgets.js";
+import { card, disclosure, empty, hint, linkButton } from "../lib/widgets.js";
 import { vocabularyNames } from "../parts/scope.js";
-import { CORPUS, VOCABULARY, dropZone } from "../parts/upload.js";
+import { standardImport } from "../parts/standard.js";
+import { CORPUS, dropZone, vocabularyKind } from "../parts/upload.js";
 /** @import {Corpus, Version, Visit} from "../lib/types.js" */
 
 /** @param {Corpus} corpus */
@@ -30,7 +31,7 @@ function corpusItem({ id, name, kind, documents, words, created_at }) {
 }
 
 /** @param {Version} version */
-const vocabularyItem = ({ name, version, terms, concepts }) =>
+const vocabularyItem = ({ name, version, terms, concepts, references, origin }) =>
   h(
     "li",
     {},
@@ -39,6 +40,8 @@ const vocabularyItem = ({ name, version, terms, concepts }) =>
       {},
       h("strong", {}, name),
       hint(`Version ${version} · ${count(terms, "term")} · ${count(concepts, "concept")}`),
+      references.length > 0 && hint(`With ${references.map((reference) => reference.name).join(", ")}`),
+      origin && disclosure(`Release ${origin.release ?? "unstated"}, and its terms of use`, hint(origin.terms_of_use)),
     ),
     h("a", { href: href("versions", { vocabulary: name }), "aria-label": `Versions of ${name}` }, "Versions"),
   );
@@ -68,7 +71,8 @@ export async function dataPage({ tools, signal }) {
     ),
     card(
       "Vocabularies",
-      may("curator") && dropZone(VOCABULARY),
+      may("curator") && (await standardImport(latest.some(({ name }) => name === "chv"), signal)),
+      may("curator") && dropZone(vocabularyKind(latest.map(({ name }) => name))),
       latest.length
         ? h("ul", { class: "items" }, latest.map(vocabularyItem))
         : empty("No vocabularies yet", "Mining finds the terms that a vocabulary lacks."),

@@ -1,8 +1,8 @@
 // Publishing, the quorum, and each version's changes and exports.
 
 import { href, refresh } from "../lib/address.js";
-import { call, get, post, vocabularyPath, withQuery } from "../lib/api.js";
-import { button, checkbox, field, form, select, submit } from "../lib/controls.js";
+import { call, get, getAll, post, vocabularyPath, withQuery } from "../lib/api.js";
+import { button, checkbox, field, form, group, select, submit } from "../lib/controls.js";
 import { confirmThen, openDialog } from "../lib/dialog.js";
 import { fill, h } from "../lib/dom.js";
 import { count, date, number } from "../lib/format.js";
@@ -12,7 +12,7 @@ import { toast } from "../lib/toast.js";
 import { badge, card, disclosure, download, hint, row, stats, table, tableRow } from "../lib/widgets.js";
 import { flush } from "../parts/outbox.js";
 import { conceptName } from "../parts/review-card.js";
-import { aboutVocabulary } from "../parts/scope.js";
+import { aboutVocabulary, vocabularyNames } from "../parts/scope.js";
 /** @import {Change, ReviewState, Version} from "../lib/types.js" */
 
 const FORMATS = [
@@ -36,6 +36,30 @@ function askToPublish(nameOrId, title, contents) {
       refresh();
     },
     "primary",
+  );
+}
+
+/** @param {Version} version The latest. */
+async function askForReferences({ name, references }) {
+  /** @type {Version[]} */
+  const all = await getAll("/v1/vocabularies");
+  const others = vocabularyNames(all.filter((other) => other.published_at && other.name !== name));
+  /** A reference that stays attached keeps its release. @param {string} other */
+  function choice(other) {
+    const attached = references.find((reference) => reference.name === other);
+    return checkbox(other, { name: "references", value: attached?.id ?? other, checked: Boolean(attached) });
+  }
+  openDialog("Change the references", () =>
+    form(
+      async (data) => {
+        const { version } = await post(`${vocabularyPath(name)}/versions`, { references: data.getAll("references") });
+        toast(`Published version ${version}.`);
+        refresh();
+      },
+      others.length ? group("Attached", others.map(choice)) : hint("There is no other vocabulary to attach."),
+      hint("This publishes the next version, with every decision so far. Apps get it at once."),
+      row(submit("Publish")),
+    ),
   );
 }
 
@@ -170,7 +194,10 @@ function versionCard(version, published) {
         !published_at && badge("draft"),
       ),
       published_at
-        ? button("Download…", () => offerExports(version))
+        ? row(
+            isLatest && may("admin") && button("References…", () => askForReferences(version)),
+            button("Download…", () => offerExports(version)),
+          )
         : may("admin") &&
             row(
               button("Publish the draft…", publish, { class: "primary" }),

@@ -20,9 +20,10 @@ const RELATIONS = [
 ];
 
 /** @param {Concept} concept */
-function describe({ cui, name, consumer_name, matched_term, score }) {
+function describe({ cui, name, consumer_name, matched_term, score, ingredients }) {
   const others = new Map([consumer_name, matched_term ?? name].map((other) => [other.toLowerCase(), other]));
   others.delete(name.toLowerCase());
+  if (ingredients) others.set("", `a brand of ${ingredients.map((drug) => drug.name).join(", ")}`);
   return [
     h("span", { class: "names" }, h("strong", {}, name), h("small", {}, [...others.values(), cui].join(" · "))),
     score !== undefined &&

@@ -28,7 +28,7 @@ const ownConcepts = async (vocabulary, q) =>
 
 /** @param {string} vocabulary @param {string} q @returns {Promise<Concept[]>} */
 export async function conceptsByName(vocabulary, q) {
-  if (/^CL?\d{7,}$/.test(q)) return [await conceptById(vocabulary, q)].filter(({ name }) => name !== q);
+  if (/^(CL?\d{7,}|[A-Z]+:[A-Z]?\d+)$/.test(q)) return [await conceptById(vocabulary, q)].filter(({ name }) => name !== q);
   const [own, { items }] = await Promise.all([
     ownConcepts(vocabulary, q),
     get(`${vocabularyPath(vocabulary)}/complete`, { q, limit: 5 }),
@@ -58,13 +58,23 @@ export function conceptById(vocabulary, cui) {
   return concept;
 }
 
+/** @param {string} text CURIEs, with commas between them. */
+function parseCodes(text) {
+  const curies = text.split(",").filter((curie) => curie.trim());
+  return curies.map((curie) => {
+    const [system, ...code] = curie.split(":");
+    return { system: system.trim(), code: code.join(":").trim() };
+  });
+}
+
 /** @param {string} vocabulary @param {string} name @param {(concept: Concept) => void} made */
 export function askForLocalConcept(vocabulary, name, made) {
   openDialog("New local concept", (close) =>
     form(
       async (data) => {
         const request = Object.fromEntries([...data].filter(([, value]) => value));
-        const concept = await post(`${vocabularyPath(vocabulary)}/local-concepts`, request);
+        const codes = parseCodes(String(data.get("codes")));
+        const concept = await post(`${vocabularyPath(vocabulary)}/local-concepts`, { ...request, codes });
         close();
         made(concept);
       },
@@ -75,6 +85,7 @@ export function askForLocalConcept(vocabulary, name, made) {
       ),
       field("Lay name", h("input", { name: "consumer_name", maxlength: 200 }), "If it differs."),
       field("Explanation", h("input", { name: "explanation", maxlength: 2000 })),
+      field("Codes", h("input", { name: "codes" }), "Optional, such as SNOMEDCT:12345, ICD10CM:R51.9"),
       row(submit("Make the concept")),
     ),
   );

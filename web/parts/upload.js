@@ -2,7 +2,7 @@
 
 import { refresh } from "../lib/address.js";
 import { post, withQuery } from "../lib/api.js";
-import { button, field, fieldGrid, form, select, submit } from "../lib/controls.js";
+import { button, checkbox, field, fieldGrid, form, group, select, submit } from "../lib/controls.js";
 import { openDialog } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
 import { count, number } from "../lib/format.js";
@@ -56,12 +56,19 @@ export const CORPUS = {
   ],
 };
 
-/** @type {Kind} */
-export const VOCABULARY = {
+/** @param {string[]} attachable The names of the vocabularies that exist. @returns {Kind} */
+export const vocabularyKind = (attachable) => ({
   noun: "vocabulary",
   path: "/v1/vocabularies",
-  formats: "The CHV’s zip or flat file, UMLS RRF files, OBO, or a table",
-  fields: () => option("UMLS sources", "source", "Optional. Keeps only these, such as CHV."),
+  formats: "The CHV, UMLS, RxNorm, MeSH, OBO, SNOMED CT, MedDRA, Athena, or a table",
+  fields: () => [
+    option("Sources", "source", "Optional. Of the UMLS or Athena, keeps only these, such as CHV."),
+    attachable.length > 0 &&
+      group(
+        "References to attach",
+        attachable.map((name) => checkbox(name, { name: "reference", value: name })),
+      ),
+  ],
   /** @param {{terms: number, concepts: number, preview: Definition[]}} read */
   preview: (read) => [
     stats([
@@ -75,7 +82,7 @@ export const VOCABULARY = {
     ),
     hint("Under a new name it is published at once. Under an existing name it needs an admin, and makes a draft."),
   ],
-};
+});
 
 /** @param {Skipped} skipped */
 const skippedNotice = ({ reason, count: lines, first_lines }) =>
@@ -93,7 +100,8 @@ function confirmUpload(kind, files) {
   /** @param {FormData} data @param {Query} [more] */
   function send(data, more) {
     const given = Object.fromEntries([...data].map(([name, value]) => [name, String(value).trim()]));
-    return post(withQuery(kind.path, { ...given, text_field: given.text_field?.split(/\s*,\s*/), ...more }), body);
+    const lists = { text_field: given.text_field?.split(/\s*,\s*/), reference: data.getAll("reference").map(String) };
+    return post(withQuery(kind.path, { ...given, ...lists, ...more }), body);
   }
   openDialog(`Upload ${files.map((file) => file.name).join(", ")}`, (close) => {
     const preview = region();

@@ -1,7 +1,7 @@
 //! Suggestions as a spreadsheet.
 
 use super::{Interpretation, Suggestion};
-use crate::formats::write::spreadsheet;
+use crate::formats::write::{concept_cells, spreadsheet};
 
 pub fn write(suggestions: impl Iterator<Item = Suggestion>, with_header: bool) -> Vec<u8> {
     const HEADER: [&str; 15] = [
@@ -24,6 +24,7 @@ pub fn write(suggestions: impl Iterator<Item = Suggestion>, with_header: bool) -
     let row = |Suggestion { rank, score, description, status, cluster, .. }| {
         let Interpretation { kind, long_form, mapped } = description.interpretation;
         let best = mapped.mappings.into_iter().next();
+        let more = best.as_ref().map(|best| concept_cells::cells(best.group, &best.codes, &best.ingredients));
         let [cui, name, consumer_name, mapping_score] =
             best.map(|best| [best.cui, best.name, best.consumer_name, best.score.to_string()]).unwrap_or_default();
         [
@@ -43,6 +44,10 @@ pub fn write(suggestions: impl Iterator<Item = Suggestion>, with_header: bool) -
             mapping_score,
             mapped.confident.to_string(),
         ]
+        .into_iter()
+        .chain(more.unwrap_or_default())
+        .collect::<Vec<_>>()
     };
-    spreadsheet::rows(with_header.then(|| HEADER.map(str::to_owned)).into_iter().chain(suggestions.map(row)))
+    let header = || HEADER.into_iter().chain(concept_cells::HEADER).map(str::to_owned).collect();
+    spreadsheet::rows(with_header.then(header).into_iter().chain(suggestions.map(row)))
 }

@@ -4,6 +4,9 @@ use encoding_rs::Encoding;
 use serde::de::IgnoredAny;
 
 use super::text::Text;
+use super::vocabulary::athena::AthenaFile;
+use super::vocabulary::meddra;
+use super::vocabulary::snomed::Rf2File;
 
 const LINES_EXAMINED: usize = 20;
 
@@ -23,6 +26,9 @@ pub(super) enum Format {
     Rxnconso,
     Rxnrel,
     OtherRrf,
+    Rf2(Rf2File),
+    Meddra,
+    Athena(AthenaFile),
     /// Which of the two depends on the columns that the reader looks for.
     TableOrLines,
 }
@@ -46,6 +52,9 @@ impl Format {
             (['{', '"' | '}'], _) => Self::Json,
             (_, "CUI\tUMLS_NAME") => Self::ChvStopConcepts,
             (_, "CUI\tUMLS_PREF\tINCORRECT") => Self::ChvWrongMappings,
+            (_, header) if let Some(file) = Rf2File::with_header(header) => Self::Rf2(file),
+            (_, header) if let Some(file) = AthenaFile::with_header(header) => Self::Athena(file),
+            _ if mostly(&|line| meddra::Row::parse(line).is_some()) => Self::Meddra,
             _ if first.starts_with("N-GRAM\tMETA\t") => Self::ChvNgrams,
             _ if first.starts_with("format-version:") || text.head_lines().any(|line| line == "[Term]") => Self::Obo,
             _ if mostly(&|line| chv_row(line).is_some()) && !has_spreadsheet_quotes(text) => Self::Chv,

@@ -15,11 +15,16 @@ use crate::vocabulary::{Concept, Term};
 pub const MEDIA_TYPE: &str = "application/fhir+json";
 /// After a code system's URL, it names the value set of all its codes.
 pub const ALL_CODES: &str = "?fhir_vs";
+/// After a code system's URL, it names the map between its concepts and their codes in other systems.
+pub const CONCEPT_MAP: &str = "?fhir_cm";
 const USES: &str = "urn:layterm:fhir:designation-use";
 
-const PROPERTIES: [(&str, &str, &str); 7] = [
+const PROPERTIES: [(&str, &str, &str); 10] = [
     ("local", "boolean", LOCAL_CONCEPT),
     ("semantic-type", "string", "A UMLS semantic type"),
+    ("group", "code", "What kind of thing it is"),
+    ("parent", "code", "A next broader concept"),
+    ("ingredient", "code", "A drug that is in this brand"),
     ("disparaged-term", "string", "A misspelling or an improper form: recognise it, but do not show it"),
     ("narrower-term", "string", "A term that means less than the concept"),
     ("broader-term", "string", "A term that means more than the concept"),
@@ -47,6 +52,8 @@ pub enum PropertyValue {
     Boolean(bool),
     #[serde(rename = "valueString")]
     String(String),
+    #[serde(rename = "valueCode")]
+    Code(String),
 }
 
 /// FHIR allows no null and no empty list.
@@ -92,7 +99,14 @@ pub fn properties(index: &Index, concept: &Concept, terms: &[&Term]) -> Vec<Prop
     let local = is_local(index, concept).then_some(Property { code: "local", value: PropertyValue::Boolean(true) });
     let types = index.vocabulary().semantic_types(&concept.cui).iter().filter(|kind| !kind.name.is_empty());
     let others = terms.iter().filter_map(|term| Some(text(property_of(term)?, &*term.text)));
-    local.into_iter().chain(types.map(|kind| text("semantic-type", &kind.name))).chain(others).collect()
+    let coded = |code, value: &str| Property { code, value: PropertyValue::Code(value.to_owned()) };
+    let mut properties = Vec::from_iter(local);
+    properties.extend(types.map(|kind| text("semantic-type", &kind.name)));
+    properties.extend(concept.group.map(|group| coded("group", group.into())));
+    properties.extend(index.shown(&concept.parents).map(|parent| coded("parent", &parent.cui)));
+    properties.extend(index.shown(&concept.ingredients).map(|drug| coded("ingredient", &drug.cui)));
+    properties.extend(others);
+    properties
 }
 
 pub fn status(scope: &ExportScope) -> &'static str {

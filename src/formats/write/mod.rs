@@ -3,6 +3,7 @@
 //! `chv` and `table` copy a version's rows, one at a time. The other formats say what apps are told, concept by concept.
 
 pub mod chv;
+pub mod concept_cells;
 pub mod fhir;
 mod scope;
 pub mod skos;

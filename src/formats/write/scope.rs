@@ -7,11 +7,11 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 use uuid::Uuid;
 
 use crate::apps::Index;
-use crate::vocabulary::Relation;
-use crate::vocabulary::{Concept, Term};
+use crate::vocabulary::{Code, Concept, Relation, Term, is_umls_cui};
 
 const URN: &str = "urn:layterm:";
 pub(super) const UMLS: &str = "https://uts.nlm.nih.gov/uts/umls/concept/";
+pub(super) const ERRATUM: &str = "Added by layterm's model-labelled errata to the CHV";
 pub(super) const LOCAL_CONCEPT: &str = "A local concept, which is neither the CHV's nor the UMLS's";
 
 /// A vocabulary version, or only what curators added to it.
@@ -79,7 +79,12 @@ pub(super) fn quoted(text: &str) -> String {
 }
 
 pub(super) fn is_umls(concept: &Concept) -> bool {
-    concept.cui.strip_prefix('C').is_some_and(|rest| rest.len() == 7 && rest.bytes().all(|byte| byte.is_ascii_digit()))
+    is_umls_cui(&concept.cui)
+}
+
+/// From a concept to one of its codes.
+pub(super) fn code_predicate(code: &Code) -> &'static str {
+    if code.approximate { "skos:closeMatch" } else { "skos:exactMatch" }
 }
 
 /// The prefix alone does not tell, since the NCI Metathesaurus uses it too.

@@ -6,7 +6,8 @@ use foldhash::HashSet;
 
 use super::ExportScope;
 use super::scope::{
-    LOCAL_CONCEPT, UMLS, display, encoded, is_local, is_umls, local_note, predicate, quoted, sense_id, term_kind,
+    ERRATUM, LOCAL_CONCEPT, UMLS, code_predicate, display, encoded, is_local, is_umls, local_note, predicate, quoted,
+    sense_id, term_kind,
 };
 use crate::apps::Index;
 use crate::vocabulary::Relation;
@@ -35,12 +36,17 @@ fn write_resource(
     writeln!(out, " .")
 }
 
+fn concept_iri(scope: &ExportScope, concept: &Concept) -> String {
+    format!("<{}{}>", scope.namespace("concept"), encoded(&concept.cui))
+}
+
 fn label(term: &Term, unless_disparaged: &'static str) -> Statement {
     (if term.is_disparaged { "skos:hiddenLabel" } else { unless_disparaged }, english(&term.text))
 }
 
 fn note(term: &Term) -> Option<Statement> {
-    local_note(term).map(|note| ("skos:changeNote", english(&note)))
+    let erratum = term.is_erratum.then(|| format!("{ERRATUM}: {}", term.text));
+    local_note(term).or(erratum).map(|note| ("skos:changeNote", english(&note)))
 }
 
 fn describe(scope: &ExportScope, index: &Index, concept: &Concept, synonyms: &[&Term]) -> Vec<Statement> {
@@ -55,6 +61,13 @@ fn describe(scope: &ExportScope, index: &Index, concept: &Concept, synonyms: &[&
     statements.push(("skos:notation", quoted(&concept.cui)));
     statements.extend(concept.explanation().map(|text| ("skos:definition", english(text))));
     statements.extend(is_umls(concept).then(|| ("skos:exactMatch", format!("<{UMLS}{}>", concept.cui))));
+    for code in &concept.codes {
+        statements.push((code_predicate(code), format!("<{}{}>", code.system.namespace(), code.local_part())));
+    }
+    if scope.includes(false) {
+        statements.extend(index.shown(&concept.parents).map(|parent| ("skos:broader", concept_iri(scope, parent))));
+        statements.extend(index.shown(&concept.ingredients).map(|drug| ("dcterms:hasPart", concept_iri(scope, drug))));
+    }
     statements.extend(is_local(index, concept).then(|| ("skos:editorialNote", english(LOCAL_CONCEPT))));
     statements.extend(synonyms.iter().filter_map(|term| note(term)));
     statements
@@ -71,7 +84,7 @@ pub fn write(out: &mut dyn Write, scope: &ExportScope, index: &Index) -> Result<
         write_resource(out, iri, "skos:Concept", statements)
     };
     for (concept, terms) in scope.concepts(index) {
-        let iri = format!("<{}{}>", scope.namespace("concept"), encoded(&concept.cui));
+        let iri = concept_iri(scope, concept);
         let (synonyms, others): (Vec<&Term>, _) = terms.into_iter().partition(|term| term.relation == Relation::Exact);
         write_concept(&iri, describe(scope, index, concept, &synonyms))?;
         // A term that means something else is no label of the concept, so it gets a concept of its own.

@@ -1,16 +1,24 @@
-//! SSSOM/TSV 1.0 with embedded metadata: a mapping from each term to its concept.
+//! SSSOM/TSV 1.0 with embedded metadata: a mapping from each term to its concept, and from that to its codes.
 
+use std::collections::BTreeSet;
 use std::io::{Result, Write};
 
 use super::ExportScope;
-use super::scope::{UMLS, display, encoded, is_umls, local_note, one_line, predicate, quoted, sense_id, term_kind};
+use super::scope::{
+    ERRATUM, UMLS, code_predicate, display, encoded, is_umls, local_note, one_line, predicate, quoted, sense_id,
+    term_kind,
+};
 use crate::apps::Index;
 
 const HEADER: [&str; 7] =
     ["subject_id", "subject_label", "predicate_id", "object_id", "object_label", "mapping_justification", "comment"];
 
-fn write_metadata(out: &mut dyn Write, scope: &ExportScope) -> Result<()> {
+fn write_metadata(out: &mut dyn Write, scope: &ExportScope, index: &Index) -> Result<()> {
     writeln!(out, "#curie_map:\n#  UMLS: {}", quoted(UMLS))?;
+    let codes = index.vocabulary().concepts().iter().flat_map(|concept| &concept.codes);
+    for system in codes.map(|code| code.system).collect::<BTreeSet<_>>() {
+        writeln!(out, "#  {}: {}", system.prefix(), quoted(system.namespace()))?;
+    }
     for kind in ["concept", "local", "term"] {
         writeln!(out, "#  layterm.{kind}: {}", quoted(&scope.namespace(kind)))?;
     }
@@ -28,7 +36,7 @@ fn write_metadata(out: &mut dyn Write, scope: &ExportScope) -> Result<()> {
 }
 
 pub fn write(out: &mut dyn Write, scope: &ExportScope, index: &Index) -> Result<()> {
-    write_metadata(out, scope)?;
+    write_metadata(out, scope, index)?;
     // Readers that take `#` for the start of a comment anywhere leave it alone inside quotes.
     let mut table = csv::WriterBuilder::new().delimiter(b'\t').comment(Some(b'#')).from_writer(out);
     table.write_record(HEADER)?;
@@ -38,7 +46,9 @@ pub fn write(out: &mut dyn Write, scope: &ExportScope, index: &Index) -> Result<
         for term in terms {
             let justification =
                 if term.is_local { "semapv:ManualMappingCuration" } else { "semapv:UnspecifiedMatching" };
-            let notes = local_note(term).into_iter().chain(term.is_disparaged.then(|| "Disparaged".to_owned()));
+            let flags = [(term.is_disparaged, "Disparaged"), (term.is_erratum, ERRATUM)];
+            let flags = flags.into_iter().filter(|(is_set, _)| *is_set).map(|(_, note)| note.to_owned());
+            let notes = local_note(term).into_iter().chain(flags);
             table.write_record([
                 &format!("layterm.{}:{}", term_kind(term), sense_id(term, concept)),
                 &one_line(&term.text),
@@ -48,6 +58,10 @@ pub fn write(out: &mut dyn Write, scope: &ExportScope, index: &Index) -> Result<
                 justification,
                 &notes.collect::<Vec<_>>().join(". "),
             ])?;
+        }
+        for code in &concept.codes {
+            let (name, curie) = (one_line(name), code.to_string());
+            table.write_record([&object, &name, code_predicate(code), &curie, "", "semapv:UnspecifiedMatching", ""])?;
         }
     }
     table.flush()

@@ -13,7 +13,7 @@ use super::preview::{self, CorpusPreview};
 use super::upload::{FileBytes, Files, Upload};
 use crate::discovery::mining::CorpusKind;
 use crate::formats::read::{self as input, CorpusOptions};
-use crate::server::problem::{Code, Result};
+use crate::server::problem::{Code, Resource, Result};
 use crate::server::store::corpora::{self, StoredCorpus};
 use crate::server::store::parse_id;
 
@@ -93,7 +93,7 @@ async fn list_corpora(State(app): State<App>, Query(paging): Query<Paging>) -> R
     responses((status = OK, description = "The corpus", body = StoredCorpus))
 )]
 async fn get_corpus(State(app): State<App>, Path(id): Path<String>) -> Result<Json<StoredCorpus>> {
-    app.store.corpus(parse_id("corpora", &id)?).await.map(Json)
+    app.store.corpus(parse_id(Resource::Corpora, &id)?).await.map(Json)
 }
 
 /// Delete a corpus.
@@ -105,5 +105,5 @@ async fn get_corpus(State(app): State<App>, Path(id): Path<String>) -> Result<Js
     responses((status = NO_CONTENT, description = "It is deleted"))
 )]
 async fn delete_corpus(State(app): State<App>, Path(id): Path<String>) -> Result<StatusCode> {
-    app.store.delete_corpus(parse_id("corpora", &id)?).await.map(|()| StatusCode::NO_CONTENT)
+    app.store.delete_corpus(parse_id(Resource::Corpora, &id)?).await.map(|()| StatusCode::NO_CONTENT)
 }

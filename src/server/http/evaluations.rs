@@ -17,7 +17,7 @@ use crate::discovery::ranking::{Decision, Method};
 use crate::formats::write::spreadsheet;
 use crate::server::jobs::{self, JobRequest};
 use crate::server::problem::{Code, Result};
-use crate::server::store::jobs::Job;
+use crate::server::store::jobs::{Job, JobKind};
 
 pub fn routes() -> OpenApiRouter<App> {
     let all = OpenApiRouter::new()
@@ -103,7 +103,7 @@ async fn list_evaluations(
     Query(filter): Query<JobFilter>,
     Query(paging): Query<Paging>,
 ) -> Result<Json<Page<Evaluation>>> {
-    let jobs = app.store.jobs(true, filter.status, paging.window()?).await?;
+    let jobs = app.store.jobs(JobKind::Evaluation, filter.status, paging.window()?).await?;
     Ok(paging.page(jobs.into_iter().map(Evaluation::from).collect(), |evaluation| evaluation.job.id))
 }
 

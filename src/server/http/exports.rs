@@ -140,9 +140,11 @@ async fn writer(app: App, version: &Version, scope: ExportScope, format: Format)
     let write: fn(&mut dyn Write, &ExportScope, &Index) -> io::Result<()> = match format {
         Format::Chv => return Ok(Box::new(move |out| for_each_row(&app, &scope, |row| chv::write_row(out, row)))),
         Format::Csv => {
+            let loaded = if app.can_load(version) { Some(app.load(version).await?.vocabulary.clone()) } else { None };
+            let coded = loaded.filter(|vocabulary| table::has_codes(vocabulary));
             return Ok(Box::new(move |out| {
-                table::write_header(out)?;
-                for_each_row(&app, &scope, |row| table::write_row(out, &scope, row))
+                table::write_header(out, coded.is_some())?;
+                for_each_row(&app, &scope, |row| table::write_row(out, &scope, coded.as_deref(), row))
             }));
         }
         Format::Sssom => sssom::write,
@@ -156,7 +158,8 @@ async fn writer(app: App, version: &Version, scope: ExportScope, format: Format)
 
 /// Download a version.
 ///
-/// `chv` and `csv` have every row. The others leave out stop concepts and mappings known to be wrong.
+/// `chv` and `csv` have each of the version's own rows. The others have what apps are told: with the attached references
+/// and the errata, and without stop concepts and mappings known to be wrong.
 /// A failure midway cuts the connection, so a download that ends properly is whole.
 #[utoipa::path(
     get, path = "/v1/vocabularies/{vocabulary}/export", tag = "Vocabularies", security(("key" = ["reader"])), params(Choice),

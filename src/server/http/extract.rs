@@ -45,29 +45,50 @@ impl<T: DeserializeOwned> FromRequest<App> for Json<T> {
     type Rejection = Problem;
 
     async fn from_request(request: Request, app: &App) -> Result<Self> {
-        // Escapes can make a text six times as long.
-        let most = (8 * app.settings.max_text_bytes as u64).max(8 << 20);
-        let too_large =
-            || Code::TooLarge.because(format!("a JSON body may have at most {most} bytes; send it in parts"));
-        if content_length(request.headers()) > most {
+        parse(&read_body(request, app).await?).map(Json)
+    }
+}
+
+/// Likewise, where no body at all stands for the default.
+pub struct OptionalJson<T>(pub T);
+
+impl<T: DeserializeOwned + Default> FromRequest<App> for OptionalJson<T> {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, app: &App) -> Result<Self> {
+        let body = read_body(request, app).await?;
+        let given: Option<T> = if body.trim_ascii().is_empty() { None } else { parse(&body)? };
+        Ok(OptionalJson(given.unwrap_or_default()))
+    }
+}
+
+async fn read_body(request: Request, app: &App) -> Result<Vec<u8>> {
+    // Escapes can make a text six times as long.
+    let most = (8 * app.settings.max_text_bytes as u64).max(8 << 20);
+    let too_large = || Code::TooLarge.because(format!("a JSON body may have at most {most} bytes; send it in parts"));
+    if content_length(request.headers()) > most {
+        return Err(too_large());
+    }
+    let mut chunks = request.into_body().into_data_stream();
+    let mut body = Vec::new();
+    while let Some(chunk) = next_chunk(app, &mut chunks).await? {
+        body.extend_from_slice(&chunk);
+        if body.len() as u64 > most {
             return Err(too_large());
         }
-        let (mut chunks, mut body) = (request.into_body().into_data_stream(), Vec::new());
-        while let Some(chunk) = next_chunk(app, &mut chunks).await? {
-            body.extend_from_slice(&chunk);
-            if body.len() as u64 > most {
-                return Err(too_large());
-            }
-        }
-        let malformed = |error| Code::BadRequest.because(format!("the body is not JSON: {error}"));
-        let mut json = serde_json::Deserializer::from_slice(&body);
-        let value = serde_path_to_error::deserialize(&mut json).map_err(|error| match error.inner().is_data() {
-            true => Code::InvalidRequest.because(error),
-            false => malformed(error.into_inner()),
-        })?;
-        json.end().map_err(malformed)?;
-        Ok(Json(value))
     }
+    Ok(body)
+}
+
+fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T> {
+    let malformed = |error| Code::BadRequest.because(format!("the body is not JSON: {error}"));
+    let mut json = serde_json::Deserializer::from_slice(body);
+    let value = serde_path_to_error::deserialize(&mut json).map_err(|error| match error.inner().is_data() {
+        true => Code::InvalidRequest.because(error),
+        false => malformed(error.into_inner()),
+    })?;
+    json.end().map_err(malformed)?;
+    Ok(value)
 }
 
 impl<T: Serialize> IntoResponse for Json<T> {

@@ -11,7 +11,7 @@ use super::idempotency::{IdempotencyKey, Once, begin_once};
 use super::paging::{Page, Paging};
 use crate::server::jobs::{self, JobRequest};
 use crate::server::problem::{Code, Problem, Result};
-use crate::server::store::jobs::{Job, JobStatus};
+use crate::server::store::jobs::{Job, JobKind, JobStatus};
 
 pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
@@ -32,6 +32,9 @@ pub fn unfinished(job: &Job) -> Problem {
 
 pub async fn succeeded_job(app: &App, id: &str) -> Result<Job> {
     let job = find(app, id).await?;
+    if job.plan.import.is_some() {
+        return Err(Code::NotFound.because("that job is an import, which mines nothing; POST /v1/jobs starts mining"));
+    }
     if job.status == JobStatus::Succeeded { Ok(job) } else { Err(unfinished(&job)) }
 }
 
@@ -53,7 +56,7 @@ pub struct JobFilter {
     pub status: Option<JobStatus>,
 }
 
-/// List jobs, newest first.
+/// List mining jobs, newest first.
 #[utoipa::path(
     get, path = "/v1/jobs", tag = "Jobs", security(("key" = ["reader"])), params(JobFilter, Paging),
     responses((status = OK, description = "A page of jobs", body = Page<Job>))
@@ -63,7 +66,7 @@ async fn list_jobs(
     Query(filter): Query<JobFilter>,
     Query(paging): Query<Paging>,
 ) -> Result<Json<Page<Job>>> {
-    Ok(paging.page(app.store.jobs(false, filter.status, paging.window()?).await?, |job| job.id))
+    Ok(paging.page(app.store.jobs(JobKind::Mining, filter.status, paging.window()?).await?, |job| job.id))
 }
 
 /// Read a job's status and progress.

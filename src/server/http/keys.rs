@@ -10,7 +10,7 @@ use super::App;
 use super::extract::{Json, Path, Query};
 use super::idempotency::{IdempotencyKey, Once, begin_once};
 use super::paging::{Page, Paging};
-use crate::server::problem::Result;
+use crate::server::problem::{Resource, Result};
 use crate::server::store::keys::{self, Key, Role, Secret};
 use crate::server::store::parse_id;
 
@@ -67,7 +67,7 @@ async fn list_keys(State(app): State<App>, Query(paging): Query<Paging>) -> Resu
     responses((status = OK, description = "The key", body = Key))
 )]
 async fn get_key(State(app): State<App>, Path(id): Path<String>) -> Result<Json<Key>> {
-    app.store.key(parse_id("keys", &id)?).await.map(Json)
+    app.store.key(parse_id(Resource::Keys, &id)?).await.map(Json)
 }
 
 /// Revoke a key.
@@ -78,7 +78,7 @@ async fn get_key(State(app): State<App>, Path(id): Path<String>) -> Result<Json<
     responses((status = NO_CONTENT, description = "It is revoked"))
 )]
 async fn revoke_key(State(app): State<App>, Path(id): Path<String>) -> Result<StatusCode> {
-    app.store.revoke_key(parse_id("keys", &id)?).await?;
+    app.store.revoke_key(parse_id(Resource::Keys, &id)?).await?;
     app.gate.forget_keys();
     Ok(StatusCode::NO_CONTENT)
 }

@@ -9,6 +9,7 @@ mod extract;
 mod fhir;
 mod health;
 mod idempotency;
+mod imports;
 mod jobs;
 mod keys;
 mod mapping;
@@ -85,6 +86,7 @@ impl Deref for Shared {
 fn api() -> OpenApiRouter<App> {
     let parts = [
         vocabularies::routes,
+        imports::routes,
         corpora::routes,
         jobs::routes,
         suggestions::routes,

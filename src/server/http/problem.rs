@@ -5,7 +5,7 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 
-use crate::server::problem::{Code, Problem};
+use crate::server::problem::{Code, Problem, Resource};
 
 pub const MEDIA_TYPE: &str = "application/problem+json";
 
@@ -26,8 +26,12 @@ impl IntoResponse for Problem {
     fn into_response(self) -> Response {
         let status = StatusCode::from_u16(self.code.status()).expect("the table holds valid statuses");
         let title = status.canonical_reason().unwrap_or_default();
-        let body =
-            ProblemBody { r#type: "about:blank", title, status: status.as_u16(), code: self.code, detail: self.detail };
+        let detail = match self.missing {
+            Some(Resource::Suggestions) => format!("{}; GET /v1/jobs/{{id}}/suggestions lists them", self.detail),
+            Some(resource) => format!("{}; GET /v1/{resource} lists them", self.detail),
+            None => self.detail,
+        };
+        let body = ProblemBody { r#type: "about:blank", title, status: status.as_u16(), code: self.code, detail };
         let mut response = (status, [(header::CONTENT_TYPE, MEDIA_TYPE)], Json(body)).into_response();
         let advice = match self.code {
             Code::Unauthenticated => (header::WWW_AUTHENTICATE, "Bearer"),

@@ -1,13 +1,13 @@
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::Response;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::App;
 use super::access::Caller;
-use super::extract::{Json, Path, Query};
+use super::extract::{Json, OptionalJson, Path, Query};
 use super::idempotency::{IdempotencyKey, Once, begin_once};
 use super::paging::{Page, Paging};
 use super::vocabularies::visible;
@@ -19,23 +19,33 @@ pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new().routes(routes!(publish_version)).routes(routes!(list_changes))
 }
 
+#[derive(Default, Serialize, Deserialize, utoipa::ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Publication {
+    /// The vocabularies to attach, by name or id, in place of this version's. An empty list attaches none.
+    #[schema(max_items = 30)]
+    references: Option<Vec<String>>,
+}
+
 /// Publish the next version.
 ///
 /// It has this version's imported rows, with all of today's master votes applied. Name a draft's id to publish that
 /// import; the draft is then used up.
 #[utoipa::path(
     post, path = "/v1/vocabularies/{vocabulary}/versions", tag = "Review", security(("key" = ["admin"])), params(IdempotencyKey),
-    responses((status = CREATED, description = "The new version", body = Version))
+    request_body = Option<Publication>, responses((status = CREATED, description = "The new version", body = Version))
 )]
 async fn publish_version(
     State(app): State<App>,
     caller: Caller,
     Path(vocabulary): Path<String>,
     once: Once,
+    OptionalJson(Publication { references }): OptionalJson<Publication>,
 ) -> Result<Response> {
     let _turn = app.imports.acquire().await;
-    let mut work = begin_once!(once, &app, StatusCode::CREATED, &());
-    let version = publishing::publish_next(&mut work.transaction, &vocabulary, &caller.name).await?;
+    let mut work = begin_once!(once, &app, StatusCode::CREATED, &references);
+    let attachments = app.attachments(references);
+    let version = publishing::publish_next(&mut work.transaction, &vocabulary, &caller.name, &attachments).await?;
     work.commit(&version).await.inspect(|_| app.forget_names())
 }
 

@@ -18,11 +18,13 @@ use crate::review::{self, Status};
 use crate::server::problem::{Code, Result};
 use crate::server::store::reviews::{self, OwnConcept, Review, ReviewFilter};
 use crate::text::term_key;
-use crate::vocabulary::LOCAL_SOURCE;
+use crate::vocabulary::{self, LOCAL_SOURCE};
 
 pub fn routes() -> OpenApiRouter<App> {
     let all = OpenApiRouter::new().routes(routes!(list_reviews)).routes(routes!(get_agreement));
-    all.routes(routes!(get_review_state, set_quorum)).routes(routes!(create_local_concept, list_local_concepts))
+    all.routes(routes!(get_review_state, set_quorum))
+        .routes(routes!(create_local_concept, list_local_concepts))
+        .routes(routes!(set_local_codes))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -137,6 +139,23 @@ struct ConceptRequest {
     #[serde(default)]
     #[schema(max_length = 2000)]
     explanation: String,
+    /// Its equivalents in other terminologies.
+    #[serde(default)]
+    #[schema(max_items = 20)]
+    codes: Vec<GivenCode>,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct GivenCode {
+    /// Such as `SNOMEDCT`, `ICD10CM` or `RXNORM`, or the system's FHIR URI.
+    system: String,
+    code: String,
+}
+
+fn checked_codes(given: &[GivenCode]) -> Result<Vec<vocabulary::Code>> {
+    let pairs = given.iter().map(|given| (given.system.as_str(), given.code.as_str()));
+    vocabulary::Code::of_local_concept(pairs).map_err(|reason| Code::InvalidRequest.because(reason))
 }
 
 /// Make a local concept, for terms that no existing one fits.
@@ -167,6 +186,7 @@ async fn create_local_concept(
         explanation: explanation.to_owned(),
         source: LOCAL_SOURCE.to_owned(),
         created_by: caller.name.clone(),
+        codes: checked_codes(&request.codes)?,
     };
     let stored = reviews::create_concept(&mut work.transaction, &version.name, &wanted).await?;
     if !stored.reads_as(&wanted) {
@@ -176,6 +196,32 @@ async fn create_local_concept(
         )));
     }
     work.commit(&stored).await
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct NewCodes {
+    #[schema(max_items = 20)]
+    codes: Vec<GivenCode>,
+}
+
+/// Replace a local concept's codes.
+///
+/// Apps get them with the next version.
+#[utoipa::path(
+    patch, path = "/v1/vocabularies/{vocabulary}/local-concepts/{cui}", tag = "Review", security(("key" = ["curator"])),
+    request_body = NewCodes, responses((status = OK, description = "The concept", body = OwnConcept))
+)]
+async fn set_local_codes(
+    State(app): State<App>,
+    Path((vocabulary, cui)): Path<(String, String)>,
+    Json(request): Json<NewCodes>,
+) -> Result<Json<OwnConcept>> {
+    let name = app.store.vocabulary(&vocabulary).await?.name;
+    let concept = app.store.set_codes(&name, &cui, &checked_codes(&request.codes)?).await?;
+    let advice = "curators made no concept with that id. For a term that was accepted without one, POST its name, with \
+        the codes, to `local-concepts`";
+    concept.map(Json).ok_or_else(|| Code::NotFound.because(advice))
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -20,7 +20,7 @@ use crate::formats::read::{self as input, VocabularyOptions};
 use crate::server::problem::{Code, Result};
 use crate::server::store::Window;
 use crate::server::store::keys::Role;
-use crate::server::store::vocabularies::{self, Version};
+use crate::server::store::vocabularies::{self, NewVersion, Version, WhenTaken};
 
 pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
@@ -60,9 +60,12 @@ struct VocabularyUpload {
     name: Option<String>,
     /// A hint of the format; the content decides.
     filename: Option<String>,
-    /// For the UMLS: keep only these sources (SAB), such as `CHV`. Repeat it, or separate them with commas.
+    /// For the UMLS or Athena: keep only these sources, such as `CHV`. Repeat it, or separate them with commas.
     #[serde(default)]
     source: Vec<String>,
+    /// A vocabulary to attach, by name or id. Repeat it for more. Without any, a draft keeps those of the latest version.
+    #[serde(default)]
+    reference: Vec<String>,
     /// For the CHV: `false` takes it as it is, without layterm's errata and twins.
     #[param(default = true)]
     errata: Option<bool>,
@@ -72,7 +75,8 @@ struct VocabularyUpload {
 
 /// Upload a vocabulary.
 ///
-/// The CHV's flat file or official zip, `MRCONSO.RRF` with `MRSTY.RRF`, OBO, or a table of terms and concepts.
+/// The CHV's flat file or official zip, `MRCONSO.RRF` with `MRSTY.RRF`, RxNorm, MeSH, OBO, SNOMED CT, MedDRA,
+/// Athena's files, or a table of terms and concepts.
 /// Under a new name it is published at once. Under an existing name it needs an admin, and makes a draft.
 #[utoipa::path(
     post, path = "/v1/vocabularies", tag = "Vocabularies", security(("key" = ["curator"])), params(VocabularyUpload, IdempotencyKey),
@@ -104,8 +108,16 @@ async fn create_vocabulary(
     let name = name.ok_or_else(|| Code::BadRequest.because("give the vocabulary a name, as in `?name=chv`"))?;
     vocabularies::check_name(&name)?;
     let mut work = begin_once!(once, &app, StatusCode::CREATED, &fingerprint);
+    let new = NewVersion {
+        id: Uuid::now_v7(),
+        name: &name,
+        holder: &caller.name,
+        when_taken: if caller.role == Role::Admin { WhenTaken::Draft } else { WhenTaken::Refuse },
+        attachments: app.attachments(Some(query.reference).filter(|wanted| !wanted.is_empty())),
+        origin: None,
+    };
     let version =
-        vocabularies::create(&mut work.transaction, &name, &caller.name, caller.role == Role::Admin, read).await?;
+        vocabularies::create(&mut work.transaction, new, move |sink| read(sink).map(|report| report.skipped)).await?;
     work.commit(&version).await
 }
 
@@ -142,7 +154,7 @@ async fn get_vocabulary(State(app): State<App>, Path(vocabulary): Path<String>) 
 
 /// Delete one version.
 ///
-/// Decisions stay. It is refused while a job is using the version. Where a name has several versions, give the id.
+/// Decisions stay. It is refused while a job is using the version, or another has it attached. Where a name has several versions, give the id.
 #[utoipa::path(
     delete, path = "/v1/vocabularies/{vocabulary}", tag = "Vocabularies", security(("key" = ["admin"])),
     responses((status = NO_CONTENT, description = "It is deleted"))

@@ -1,5 +1,7 @@
 //! Casting votes and decisions, and taking them back.
 
+use std::sync::Arc;
+
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::Response;
@@ -16,8 +18,9 @@ use super::extract::{Json, Path};
 use super::idempotency::{IdempotencyKey, Once, begin_once};
 use crate::review::{self, CheckedJudgement, Imported, Judgement, Refusal};
 use crate::server::problem::{Code, Result};
+use crate::server::service::Loaded;
 use crate::server::store::ballots;
-use crate::server::store::reviews::{self, Review, ReviewFilter};
+use crate::server::store::reviews::{self, OwnConcept, Review, ReviewFilter};
 use crate::server::store::vocabularies::Version;
 
 const MAX_DECISIONS: usize = 5000;
@@ -46,17 +49,22 @@ struct Action {
 struct Checked {
     version: Version,
     judgements: Vec<CheckedJudgement>,
+    loaded: Arc<Loaded>,
 }
 
-async fn check(app: &App, vocabulary: &str, judgements: Vec<Judgement>) -> Result<Checked> {
+async fn check(app: &App, vocabulary: &str, mut judgements: Vec<Judgement>) -> Result<Checked> {
     let version = app.store.vocabulary(vocabulary).await?;
     let loaded = app.load(&version).await?;
+    for sense in judgements.iter_mut().flat_map(|judgement| &mut judgement.concepts) {
+        sense.cui = loaded.vocabulary.current_cui(sense.cui.trim()).to_owned();
+    }
     let imported = Imported { vocabulary: &loaded.vocabulary, retired: &loaded.retired };
     let is_bulk = judgements.len() > 1;
     let refuse = |Refusal { place, reason }| {
         Code::InvalidRequest.because(if is_bulk { format!("items[{place}]: {reason}") } else { reason.to_owned() })
     };
-    Ok(Checked { version, judgements: review::check_all(judgements, &imported).map_err(refuse)? })
+    let judgements = review::check_all(judgements, &imported).map_err(refuse)?;
+    Ok(Checked { version, judgements, loaded })
 }
 
 async fn describe(
@@ -73,10 +81,14 @@ async fn cast(
     transaction: &mut PgConnection,
     caller: &Caller,
     is_decision: bool,
-    Checked { version, judgements }: Checked,
+    Checked { version, judgements, loaded }: Checked,
 ) -> Result<Action> {
     let cuis: Vec<&str> =
         judgements.iter().flat_map(|checked| &checked.judgement.concepts).map(|sense| sense.cui.as_str()).collect();
+    // The store knows an attached concept only as its sources have it, and perhaps by other ids.
+    for concept in cuis.iter().filter_map(|cui| OwnConcept::attached(&loaded.vocabulary, cui, &caller.name)) {
+        reviews::create_concept(transaction, &version.name, &concept).await?;
+    }
     if let Some(cui) = reviews::adopt_concepts(transaction, &version, &cuis, &caller.name).await?.first() {
         return Err(Code::InvalidRequest.because(format!(
             "neither this version nor another vocabulary has the concept `{cui}`; choose another, or make a local one with POST /v1/vocabularies/{}/local-concepts",

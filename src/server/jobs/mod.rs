@@ -4,6 +4,7 @@
 //! in our own table, where only a job's latest attempt can write.
 
 mod attempt;
+mod import;
 mod queue;
 mod spark;
 mod work;
@@ -11,13 +12,14 @@ mod work;
 use serde::{Deserialize, Serialize};
 use sqlx::PgConnection;
 
+pub use import::{ImportRequest, submit_import};
 pub use queue::run_workers;
 pub use spark::mine_remotely;
 
 use crate::discovery::evaluation::Design;
 use crate::discovery::mining::Parameters;
 use crate::discovery::ranking::{Decision, Method};
-use crate::server::problem::{Code, Result};
+use crate::server::problem::{Code, Resource, Result};
 use crate::server::service::Service;
 use crate::server::store::jobs::{Job, Plan};
 use crate::server::store::{self, corpora, vocabularies};
@@ -69,6 +71,7 @@ async fn plan(service: &Service, transaction: &mut PgConnection, request: &JobRe
     }
     Ok(Plan {
         design: None,
+        import: None,
         corpora: Vec::new(),
         vocabulary: vocabulary.id,
         vocabulary_name: vocabulary.name,
@@ -96,8 +99,9 @@ pub async fn submit(
         );
     }
     let (design, labels) = evaluation.map(|evaluation| (evaluation.design, evaluation.labels)).unzip();
-    let corpora =
-        without_repeats(request.corpora.iter().map(|id| store::parse_id("corpora", id)).collect::<Result<Vec<_>>>()?);
+    let corpora = without_repeats(
+        request.corpora.iter().map(|id| store::parse_id(Resource::Corpora, id)).collect::<Result<Vec<_>>>()?,
+    );
     let mut plan = Plan { design, corpora, ..plan(service, transaction, request).await? };
     let mut words = 0;
     for &id in &plan.corpora {
@@ -108,7 +112,16 @@ pub async fn submit(
         Some(labels) => labels,
         None => store::reviews::decisions(&mut *transaction, &plan.vocabulary_name).await?,
     };
-    let job = store::jobs::create(transaction, &plan, &decisions, service.settings.max_queued_jobs).await?;
+    enqueue(service, transaction, &plan, &decisions).await
+}
+
+async fn enqueue(
+    service: &Service,
+    transaction: &mut PgConnection,
+    plan: &Plan,
+    decisions: &[Decision],
+) -> Result<Job> {
+    let job = store::jobs::create(transaction, plan, decisions, service.settings.max_queued_jobs).await?;
     queue::enqueue(service, transaction, job.id).await?;
     Ok(job)
 }

@@ -53,6 +53,9 @@ pub enum Outcome {
 }
 
 pub async fn perform(service: &Arc<Service>, job: &Job, progress: &Arc<Progress>) -> anyhow::Result<()> {
+    if let Some(import) = &job.plan.import {
+        return super::import::perform(service, job, import, progress).await;
+    }
     let decisions = service.store.pinned_decisions(job.id).await?;
     let outcome = Work::new(service, &job.plan, progress).run(decisions, |work, compute| {
         let (plan, resources) = (&work.plan, &work.service.settings.resources);

@@ -98,10 +98,11 @@ impl<T: Element> Field for Vec<T> {
 
 struct Batch {
     table: &'static str,
+    columns: Vec<&'static str>,
     bytes: Vec<u8>,
 }
 
-/// Where a producer writes its rows, each with all the columns of its table in order.
+/// Where a producer writes its rows. All those of one table name the same columns, in the same order.
 pub struct Rows {
     open: Vec<Batch>,
     sender: mpsc::Sender<Batch>,
@@ -109,14 +110,15 @@ pub struct Rows {
 
 impl Rows {
     /// Breaks once nobody is storing the rows any more.
-    pub fn add(&mut self, table: &'static str, fields: &[&dyn Field]) -> std::ops::ControlFlow<()> {
+    pub fn add(&mut self, table: &'static str, fields: &[(&'static str, &dyn Field)]) -> std::ops::ControlFlow<()> {
         let at = self.open.iter().position(|batch| batch.table == table).unwrap_or_else(|| {
-            self.open.push(Batch { table, bytes: HEADER.to_vec() });
+            let columns = fields.iter().map(|&(column, _)| column).collect();
+            self.open.push(Batch { table, columns, bytes: HEADER.to_vec() });
             self.open.len() - 1
         });
         let bytes = &mut self.open[at].bytes;
         (fields.len() as i16).write(bytes);
-        fields.iter().for_each(|field| field.write_with_length(bytes));
+        fields.iter().for_each(|(_, field)| field.write_with_length(bytes));
         if bytes.len() >= BATCH_BYTES && self.sender.blocking_send(self.open.swap_remove(at)).is_err() {
             return std::ops::ControlFlow::Break(());
         }
@@ -144,9 +146,10 @@ pub async fn copy<T: Send + 'static>(
     Ok(value)
 }
 
-async fn send(connection: &mut PgConnection, Batch { table, mut bytes }: Batch) -> Result<()> {
+async fn send(connection: &mut PgConnection, Batch { table, columns, mut bytes }: Batch) -> Result<()> {
     (-1i16).write(&mut bytes);
-    let mut copy = connection.copy_in_raw(&format!("COPY {table} FROM STDIN (FORMAT binary)")).await?;
+    let mut copy =
+        connection.copy_in_raw(&format!("COPY {table} ({}) FROM STDIN (FORMAT binary)", columns.join(", "))).await?;
     copy.send(bytes).await?;
     copy.finish().await?;
     Ok(())

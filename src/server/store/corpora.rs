@@ -10,10 +10,10 @@ use sqlx::PgConnection;
 use sqlx::types::Json;
 use uuid::Uuid;
 
-use super::{Store, Window, copy, jobs, not_found};
+use super::{Store, Window, copy, jobs};
 use crate::discovery::mining::{CorpusKind, Document};
 use crate::formats::read::{self as input, InputError, Report, Skipped};
-use crate::server::problem::Result;
+use crate::server::problem::{Resource, Result};
 
 /// A job numbers its documents by their corpus's place in it, above this many bits for their place in the corpus.
 const NUMBER_BITS: u32 = 40;
@@ -70,7 +70,16 @@ pub async fn create(
         let (mut documents, mut words) = (0i64, 0i64);
         let report = read(&mut |document| {
             let author = document.author.map(|author| authors.hash(&author));
-            rows.add("documents", &[&id, &documents, &author, &document.time, &document.text])?;
+            rows.add(
+                "documents",
+                &[
+                    ("corpus_id", &id),
+                    ("number", &documents),
+                    ("author", &author),
+                    ("time", &document.time),
+                    ("text", &document.text),
+                ],
+            )?;
             documents += 1;
             words += crate::text::count_words(&document.text) as i64;
             ControlFlow::Continue(())
@@ -89,7 +98,7 @@ pub async fn create(
 pub async fn hold(transaction: &mut PgConnection, id: Uuid) -> Result<StoredCorpus> {
     let found =
         sqlx::query_as("SELECT * FROM corpora WHERE id = $1 FOR SHARE").bind(id).fetch_optional(transaction).await?;
-    found.ok_or_else(|| not_found("corpora"))
+    found.ok_or_else(|| Resource::Corpora.not_found())
 }
 
 impl Store {
@@ -100,7 +109,7 @@ impl Store {
 
     pub async fn corpus(&self, id: Uuid) -> Result<StoredCorpus> {
         let query = sqlx::query_as("SELECT * FROM corpora WHERE id = $1");
-        query.bind(id).fetch_optional(&self.pool).await?.ok_or_else(|| not_found("corpora"))
+        query.bind(id).fetch_optional(&self.pool).await?.ok_or_else(|| Resource::Corpora.not_found())
     }
 
     pub async fn delete_corpus(&self, id: Uuid) -> Result<()> {
@@ -109,7 +118,7 @@ impl Store {
             .bind(id)
             .fetch_optional(&mut *transaction)
             .await?;
-        deleted.ok_or_else(|| not_found("corpora"))?;
+        deleted.ok_or_else(|| Resource::Corpora.not_found())?;
         jobs::ensure_unused(&mut transaction, id).await?;
         let forget = "DELETE FROM private_words USING jobs WHERE jobs.attempt = private_words.attempt AND $1 = ANY (jobs.corpora)";
         sqlx::query(forget).bind(id).execute(&mut *transaction).await?;

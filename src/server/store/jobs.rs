@@ -9,12 +9,13 @@ use sqlx::types::Json;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::{Store, Window, not_found, parse_id};
+use super::{Store, Window, parse_id};
 use crate::discovery::evaluation::{Design, Results};
 use crate::discovery::mining::Parameters;
 use crate::discovery::ranking::{Decision, Method, Regression};
 use crate::progress::Progress;
-use crate::server::problem::{Code, Result};
+use crate::server::problem::{Code, Resource, Result};
+use crate::standard::Source;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, sqlx::Type, strum::Display)]
 #[serde(rename_all = "snake_case")]
@@ -28,11 +29,29 @@ pub enum JobStatus {
     Cancelled,
 }
 
+/// The lists that jobs are shown in.
+#[derive(Clone, Copy, PartialEq)]
+pub enum JobKind {
+    Mining,
+    Evaluation,
+    Import,
+}
+
+/// What makes a job an import of the standard vocabulary.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Import {
+    /// The vocabulary, and then its references.
+    pub sources: Vec<Source>,
+    pub requested_by: String,
+    /// Whether it may publish under names that exist.
+    pub may_replace: bool,
+}
+
 /// All that a job pins when it is submitted. The same plan gives the same result.
-#[derive(Clone, Debug, Serialize, ToSchema, sqlx::FromRow)]
+#[derive(Clone, Debug, Default, Serialize, ToSchema, sqlx::FromRow)]
 pub struct Plan {
     pub corpora: Vec<Uuid>,
-    /// The id of the version to extend.
+    /// The id of the version to extend, or of the one that an import publishes.
     pub vocabulary: Uuid,
     pub vocabulary_name: String,
     pub references: Vec<Uuid>,
@@ -47,6 +66,11 @@ pub struct Plan {
     #[serde(skip)]
     #[sqlx(json(nullable))]
     pub design: Option<Design>,
+    /// Present for an import, which mines nothing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    #[sqlx(json(nullable))]
+    pub import: Option<Import>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -98,8 +122,8 @@ pub async fn create(
 ) -> Result<Job> {
     sqlx::query("SELECT pg_advisory_xact_lock(hashtext('layterm queue'))").execute(&mut *transaction).await?;
     let query = sqlx::query_as(
-        r#"INSERT INTO jobs (id, corpora, vocabulary, vocabulary_name, "references", methods, parameters, models, design)
-        SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9 WHERE (SELECT count(*) FROM jobs WHERE status = 'queued') < $10 RETURNING *"#,
+        r#"INSERT INTO jobs (id, corpora, vocabulary, vocabulary_name, "references", methods, parameters, models, design, import)
+        SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, $10 WHERE (SELECT count(*) FROM jobs WHERE status = 'queued') < $11 RETURNING *"#,
     );
     let query = query
         .bind(Uuid::now_v7())
@@ -111,13 +135,14 @@ pub async fn create(
         .bind(Json(&plan.methods))
         .bind(Json(&plan.parameters))
         .bind(Json(&plan.models))
-        .bind(plan.design.as_ref().map(Json));
+        .bind(plan.design.as_ref().map(Json))
+        .bind(plan.import.as_ref().map(Json));
     let job: Job = query.bind(i64::from(most_queued)).fetch_optional(&mut *transaction).await?.ok_or_else(|| {
         Code::QueueFull.because(format!(
             "{most_queued} jobs are waiting; try later, or raise max_queued_jobs (LAYTERM_MAX_QUEUED_JOBS)"
         ))
     })?;
-    sqlx::query("INSERT INTO job_decisions VALUES ($1, $2)")
+    sqlx::query("INSERT INTO job_decisions (job_id, decisions) VALUES ($1, $2)")
         .bind(job.id)
         .bind(Json(decisions))
         .execute(transaction)
@@ -139,7 +164,7 @@ pub async fn claim(
 }
 
 pub async fn save_results(transaction: &mut PgConnection, id: Uuid, results: &Results) -> Result<()> {
-    sqlx::query("INSERT INTO evaluation_results VALUES ($1, $2)")
+    sqlx::query("INSERT INTO evaluation_results (job_id, results) VALUES ($1, $2)")
         .bind(id)
         .bind(Json(results))
         .execute(transaction)
@@ -179,28 +204,29 @@ pub async fn succeed(
 }
 
 impl Store {
-    /// Lists evaluations, or the other jobs.
-    pub async fn jobs(&self, evaluations: bool, status: Option<JobStatus>, window: Window) -> Result<Vec<Job>> {
-        let query = "SELECT * FROM jobs WHERE id < $1 AND status = coalesce($3, status) AND (design IS NOT NULL) = $4 ORDER BY id DESC LIMIT $2";
+    pub async fn jobs(&self, kind: JobKind, status: Option<JobStatus>, window: Window) -> Result<Vec<Job>> {
+        let query = "SELECT * FROM jobs WHERE id < $1 AND status = coalesce($3, status)
+            AND (design IS NOT NULL) = $4 AND (import IS NOT NULL) = $5 ORDER BY id DESC LIMIT $2";
         Ok(sqlx::query_as(query)
             .bind(window.before)
             .bind(window.limit)
             .bind(status)
-            .bind(evaluations)
+            .bind(kind == JobKind::Evaluation)
+            .bind(kind == JobKind::Import)
             .fetch_all(&self.pool)
             .await?)
     }
 
     /// An evaluation, or another job.
     pub async fn job(&self, evaluation: bool, id: &str) -> Result<Job> {
-        let resource = if evaluation { "evaluations" } else { "jobs" };
+        let resource = if evaluation { Resource::Evaluations } else { Resource::Jobs };
         let query = sqlx::query_as("SELECT * FROM jobs WHERE id = $1 AND (design IS NOT NULL) = $2");
         query
             .bind(parse_id(resource, id)?)
             .bind(evaluation)
             .fetch_optional(&self.pool)
             .await?
-            .ok_or_else(|| not_found(resource))
+            .ok_or_else(|| resource.not_found())
     }
 
     pub async fn job_counts(&self) -> Result<Vec<(JobStatus, i64)>> {

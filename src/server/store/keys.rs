@@ -7,8 +7,8 @@ use sqlx::PgConnection;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::{Store, Window, not_found};
-use crate::server::problem::{Code, Result};
+use super::{Store, Window};
+use crate::server::problem::{Code, Resource, Result};
 
 /// Each role may do all that those before it may.
 #[derive(
@@ -132,7 +132,7 @@ impl Store {
     }
 
     pub async fn start_session(&self, hash: SecretHash, key: Uuid, seconds: i32) -> Result<()> {
-        let query = "WITH expired AS (DELETE FROM sessions WHERE expires_at < now()) INSERT INTO sessions VALUES ($1, $2, now() + $3 * interval '1 second')";
+        let query = "WITH expired AS (DELETE FROM sessions WHERE expires_at < now()) INSERT INTO sessions (hash, key_id, expires_at) VALUES ($1, $2, now() + $3 * interval '1 second')";
         sqlx::query(query).bind(hash).bind(key).bind(seconds).execute(&self.pool).await?;
         Ok(())
     }
@@ -149,12 +149,12 @@ impl Store {
 
     pub async fn key(&self, id: Uuid) -> Result<Key> {
         let query = sqlx::query_as("SELECT * FROM keys WHERE id = $1");
-        query.bind(id).fetch_optional(&self.pool).await?.ok_or_else(|| not_found("keys"))
+        query.bind(id).fetch_optional(&self.pool).await?.ok_or_else(|| Resource::Keys.not_found())
     }
 
     pub async fn revoke_key(&self, id: Uuid) -> Result<Key> {
         let query =
             sqlx::query_as("UPDATE keys SET revoked_at = coalesce(revoked_at, now()) WHERE id = $1 RETURNING *");
-        query.bind(id).fetch_optional(&self.pool).await?.ok_or_else(|| not_found("keys"))
+        query.bind(id).fetch_optional(&self.pool).await?.ok_or_else(|| Resource::Keys.not_found())
     }
 }

@@ -8,6 +8,8 @@ pub mod jobs;
 pub mod keys;
 mod postgres;
 pub mod publishing;
+mod records;
+pub mod references;
 pub mod reviews;
 pub mod suggestions;
 mod term_keys;
@@ -22,7 +24,7 @@ use uuid::Uuid;
 
 pub use postgres::PrivatePostgres;
 
-use crate::server::problem::{Code, Problem, Result};
+use crate::server::problem::{Code, Problem, Resource, Result};
 
 pub type Transaction = sqlx::Transaction<'static, Postgres>;
 
@@ -89,19 +91,14 @@ impl Store {
 
     /// A random secret that is made on first use and shared by all servers.
     pub async fn secret(&self, name: &str) -> Result<Vec<u8>> {
-        let query = "INSERT INTO secrets VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET name = $1 RETURNING value";
+        let query = "INSERT INTO secrets (name, value) VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET name = $1 RETURNING value";
         Ok(sqlx::query_scalar(query).bind(name).bind(rand::random::<[u8; 32]>()).fetch_one(&self.pool).await?)
     }
 }
 
 /// Ids are opaque to users, so one that is no UUID is simply not found.
-pub fn parse_id(resource: &str, id: &str) -> Result<Uuid> {
-    id.parse().map_err(|_| not_found(resource))
-}
-
-/// `resource` is the plural in its route.
-pub fn not_found(resource: &str) -> Problem {
-    Code::NotFound.because(format!("there is none with that id among the {resource}; GET /v1/{resource} lists them"))
+pub fn parse_id(resource: Resource, id: &str) -> Result<Uuid> {
+    id.parse().map_err(|_| resource.not_found())
 }
 
 impl From<sqlx::Error> for Problem {

@@ -1,16 +1,20 @@
 //! Making the next version of a vocabulary from its rows and its decisions.
 
 use chrono::{DateTime, Utc};
+use foldhash::HashMap;
 use futures_util::TryStreamExt;
 use serde::Serialize;
-use sqlx::PgConnection;
+use sqlx::types::Json;
+use sqlx::{AssertSqlSafe, PgConnection};
 use uuid::Uuid;
 
-use super::vocabularies::{self, Version};
+use super::records::{self, ENTRY_COLUMNS, FACT_COLUMNS};
+use super::references::Attachments;
+use super::vocabularies::{self, Draft, Version};
 use super::{Store, copy, jobs, reviews};
 use crate::review::{Edits, ImportedRow, MasterVote, RetiredRow, RetiredRows, Settled};
 use crate::server::problem::Result;
-use crate::vocabulary::{Entry, Record};
+use crate::vocabulary::{self, Entry, Exclusions, FactKind, Record};
 
 /// A row that one version has and another lacks.
 #[derive(Serialize, utoipa::ToSchema, sqlx::FromRow)]
@@ -36,85 +40,155 @@ struct DecidedReview {
     decided_at: DateTime<Utc>,
 }
 
+#[derive(sqlx::FromRow)]
+struct StoredRow {
+    number: i64,
+    term: String,
+    cui: String,
+    relation: String,
+    disparaged: bool,
+    restriction: i16,
+}
+
+/// What a version's facts say of its rows.
+#[derive(Default)]
+struct Corrections {
+    exclusions: Exclusions,
+    /// For each twin, the concept that is kept. Curators see only that one.
+    kept: HashMap<String, String>,
+}
+
+impl Corrections {
+    async fn read(transaction: &mut PgConnection, id: Uuid) -> Result<Corrections> {
+        let query = format!(
+            "SELECT {FACT_COLUMNS} FROM concept_facts
+            WHERE vocabulary_id = $1 AND kind IN ('stop_concept', 'wrong_mapping', 'erratum', 'twin_of')"
+        );
+        let query = sqlx::query(AssertSqlSafe(query)).bind(id).try_map(|row| records::read_fact(&row));
+        let mut corrections = Corrections::default();
+        for fact in query.fetch_all(transaction).await? {
+            corrections.exclusions.add(&fact);
+            if let Record::Fact { cui, kind: FactKind::TwinOf, value } = fact {
+                corrections.kept.insert(cui, value);
+            }
+        }
+        Ok(corrections)
+    }
+
+    fn current_cui(&self, cui: &str) -> String {
+        self.kept.get(cui).map_or(cui, String::as_str).to_owned()
+    }
+
+    fn imported(&self, row: StoredRow) -> ImportedRow {
+        ImportedRow {
+            number: row.number,
+            has_concept: !row.cui.is_empty() && !self.exclusions.excludes(&row.term, &row.cui),
+            cui: self.current_cui(&row.cui),
+            relation: row.relation.parse().unwrap_or_default(),
+            is_disparaged: row.disparaged,
+            is_restricted: row.restriction > 0,
+            term: row.term,
+        }
+    }
+}
+
 /// Retires and adds rows of an unregistered version, which so far holds only imported ones. The name must be locked.
 pub(super) async fn apply_decisions(transaction: &mut PgConnection, id: Uuid, name: &str) -> Result<()> {
     let query = "SELECT term, entry, decision, decided_at FROM reviews WHERE vocabulary = $1 AND decision IS NOT NULL ORDER BY decided_at, id";
-    let rows: Vec<DecidedReview> = sqlx::query_as(query).bind(name).fetch_all(&mut *transaction).await?;
-    let ids = reviews::local_ids(&mut *transaction, name).await?;
-    let mut edits = Edits::new(rows.into_iter().map(|DecidedReview { term, entry, decision, decided_at }| Settled {
-        local_ids: ids.of(&term),
-        term,
-        entry,
-        decision,
-        decided_at,
-    }));
-    if edits.is_empty() {
+    let decided: Vec<DecidedReview> = sqlx::query_as(query).bind(name).fetch_all(&mut *transaction).await?;
+    if decided.is_empty() {
         return Ok(());
     }
-    let query = "SELECT number, term, cui, relation, disparaged, restriction > 0, cui <> ''
-            AND cui NOT IN (SELECT cui FROM concept_facts WHERE vocabulary_id = $1 AND kind = 'stop_concept')
-            AND (cui, lower(term)) NOT IN (SELECT cui, lower(text) FROM concept_facts WHERE vocabulary_id = $1 AND kind = 'wrong_mapping')
-        FROM entries WHERE vocabulary_id = $1";
-    let (mut last, query) = (0, sqlx::query_as::<_, (_, _, _, String, _, _, _)>(query).bind(id));
-    let mut rows = query.fetch(&mut *transaction);
-    while let Some((number, term, cui, relation, is_disparaged, is_restricted, has_concept)) = rows.try_next().await? {
-        edits.see(ImportedRow {
-            number,
-            term,
-            cui,
-            relation: relation.parse().unwrap_or_default(),
-            is_disparaged,
-            is_restricted,
-            has_concept,
-        });
-        last = number.max(last);
+    let ids = reviews::local_ids(&mut *transaction, name).await?;
+    let corrections = Corrections::read(transaction, id).await?;
+    let settle = |DecidedReview { term, entry, mut decision, decided_at }| {
+        decision.concepts.iter_mut().for_each(|sense| sense.cui = corrections.current_cui(&sense.cui));
+        Settled { local_ids: ids.of(&term), term, entry, decision, decided_at }
+    };
+    let mut edits = Edits::new(decided.into_iter().map(settle));
+
+    let query = "SELECT number, term, cui, relation, disparaged, restriction FROM entries WHERE vocabulary_id = $1";
+    let mut rows = sqlx::query_as(query).bind(id).fetch(&mut *transaction);
+    while let Some(row) = rows.try_next().await? {
+        edits.see(corrections.imported(row));
     }
     drop(rows);
     let retire = "UPDATE entries SET retired = true WHERE vocabulary_id = $1 AND number = ANY ($2)";
     sqlx::query(retire).bind(id).bind(edits.retired()).execute(&mut *transaction).await?;
-    // A local row is open to all, so it takes no restricted name.
-    let names = "SELECT DISTINCT ON (cui) cui, name, consumer_name, explanation FROM (
+
+    let cuis = edits.cuis();
+    let concepts = concept_names(transaction, id, name, &cuis).await?;
+    let mut additions: Vec<Record> = edits.additions(&concepts).into_iter().map(Record::Entry).collect();
+    additions.extend(local_codes(transaction, name, &cuis).await?);
+    append(transaction, id, additions).await
+}
+
+/// For each of some concepts, a row that has its names. A local row is open to all, so it takes no restricted name.
+async fn concept_names(
+    transaction: &mut PgConnection,
+    id: Uuid,
+    name: &str,
+    cuis: &[String],
+) -> Result<HashMap<String, Entry>> {
+    let query = "SELECT DISTINCT ON (cui) cui, name, consumer_name, explanation FROM (
             SELECT cui, name, consumer_name, explanation, 0 AS choice, number FROM entries WHERE vocabulary_id = $1 AND restriction = 0
             UNION ALL SELECT cui, name, consumer_name, explanation, 1, 0 FROM own_concepts WHERE vocabulary = $2
             UNION ALL SELECT cui, cui, cui, '', 2, 0 FROM entries WHERE vocabulary_id = $1) AS all_names
         WHERE cui = ANY ($3) ORDER BY cui, choice, number";
-    let names = sqlx::query_as(names)
-        .persistent(false)
-        .bind(id)
-        .bind(name)
-        .bind(edits.cuis())
-        .fetch_all(&mut *transaction)
-        .await?
-        .into_iter();
-    let concepts = names.map(|(cui, name, consumer_name, explanation)| {
-        (cui, Entry { name, consumer_name, explanation, ..Entry::default() })
-    });
-    let mut additions = edits.additions(&concepts.collect()).into_iter().zip(last + 1..);
+    let query = sqlx::query_as(query).persistent(false).bind(id).bind(name).bind(cuis);
+    let named =
+        |(cui, name, consumer_name, explanation)| (cui, Entry { name, consumer_name, explanation, ..Entry::default() });
+    Ok(query.fetch_all(transaction).await?.into_iter().map(named).collect())
+}
+
+/// The codes that curators gave to those of some concepts that are their own.
+async fn local_codes(transaction: &mut PgConnection, name: &str, cuis: &[String]) -> Result<Vec<Record>> {
+    let query = "SELECT cui, code FROM own_concepts, jsonb_array_elements(codes) AS code
+        WHERE vocabulary = $1 AND cui = ANY ($2) ORDER BY cui, code";
+    let codes: Vec<(String, Json<vocabulary::Code>)> =
+        sqlx::query_as(query).bind(name).bind(cuis).fetch_all(transaction).await?;
+    Ok(codes.iter().map(|(cui, code)| Record::fact(cui, FactKind::LocalCode, &code.to_string())).collect())
+}
+
+/// Adds records after all that a version has.
+async fn append(transaction: &mut PgConnection, id: Uuid, added: Vec<Record>) -> Result<()> {
+    let query = "SELECT greatest(0, (SELECT max(number) FROM entries WHERE vocabulary_id = $1),
+        (SELECT max(number) FROM concept_facts WHERE vocabulary_id = $1))";
+    let last: i64 = sqlx::query_scalar(query).bind(id).fetch_one(&mut *transaction).await?;
     let write = move |rows: &mut copy::Rows| {
-        Ok(additions
-            .try_for_each(|(entry, number)| vocabularies::write_record(rows, id, number, &Record::Entry(entry))))
+        Ok(added.iter().zip(last + 1..).try_for_each(|(record, number)| records::write(rows, id, number, record)))
     };
     copy::copy(transaction, write).await.map(drop)
 }
 
 /// Publishes the rows of a version, or of the latest with a name, with today's decisions applied. Publishing a draft
 /// uses it up, and publishing an earlier version goes back to its import.
-pub async fn publish_next(transaction: &mut PgConnection, id_or_name: &str, holder: &str) -> Result<Version> {
+pub async fn publish_next(
+    transaction: &mut PgConnection,
+    id_or_name: &str,
+    holder: &str,
+    attachments: &Attachments,
+) -> Result<Version> {
     let name = vocabularies::resolve(&mut *transaction, id_or_name).await?.name;
     let (last, _) = vocabularies::lock_name(transaction, &name).await?;
     // Resolved again, since another publication may have come first.
-    let (base, id) = (vocabularies::hold(transaction, id_or_name).await?, Uuid::now_v7());
-    let copy = "WITH facts AS (INSERT INTO concept_facts SELECT $2, number, kind, cui, tui, text FROM concept_facts WHERE vocabulary_id = $1)
-        INSERT INTO entries SELECT $2, number, cui, term, name, consumer_name, explanation, consumer_preferred, professional_preferred,
-            disparaged, familiarity, source, restriction, chv_columns, relation
-        FROM entries WHERE vocabulary_id = $1 AND provenance IS NULL";
-    sqlx::query(copy).bind(base.id).bind(id).execute(&mut *transaction).await?;
+    let base = vocabularies::hold(transaction, id_or_name).await?;
+    let references = attachments.hold(transaction, &name, &base.references).await?;
+    let id = Uuid::now_v7();
+    let copy = format!(
+        "WITH facts AS (
+            INSERT INTO concept_facts (vocabulary_id, number, {FACT_COLUMNS})
+            SELECT $2, number, {FACT_COLUMNS} FROM concept_facts WHERE vocabulary_id = $1 AND kind <> $3)
+        INSERT INTO entries (vocabulary_id, number, {ENTRY_COLUMNS})
+        SELECT $2, number, {ENTRY_COLUMNS} FROM entries WHERE vocabulary_id = $1 AND provenance IS NULL"
+    );
+    let copy = sqlx::query(AssertSqlSafe(copy)).bind(base.id).bind(id).bind(<&str>::from(FactKind::LocalCode));
+    copy.execute(&mut *transaction).await?;
     apply_decisions(transaction, id, &name).await?;
-    vocabularies::register(transaction, id, &name, last + 1, &base.skipped).await?;
-    let changes = "INSERT INTO changes SELECT * FROM changes_between(
-        (SELECT id FROM vocabularies WHERE name = $2 AND published_at IS NOT NULL ORDER BY version DESC LIMIT 1), $1)";
-    sqlx::raw_sql("SET LOCAL work_mem = '128MB'").execute(&mut *transaction).await?;
-    sqlx::query(changes).bind(id).bind(&name).execute(&mut *transaction).await?;
+    let origin = base.origin.as_ref();
+    let draft = Draft { id, name: &name, number: last + 1, skipped: &base.skipped, references: &references, origin };
+    let next = vocabularies::register(transaction, draft).await?;
+    attachments.check_size(&next)?;
     if base.published_at.is_none() {
         sqlx::query("SELECT FROM vocabularies WHERE id = $1 FOR UPDATE")
             .bind(base.id)
@@ -124,7 +198,7 @@ pub async fn publish_next(transaction: &mut PgConnection, id_or_name: &str, hold
             sqlx::query("DELETE FROM vocabularies WHERE id = $1").bind(base.id).execute(&mut *transaction).await?;
         }
     }
-    vocabularies::publish(transaction, id, holder).await
+    vocabularies::publish(transaction, &next, holder).await
 }
 
 impl Store {

@@ -15,6 +15,7 @@ use super::vocabularies::Version;
 use crate::discovery::ranking::Decision;
 use crate::review::{Judgement, LocalId, LocalIds, MasterVote, Status};
 use crate::server::problem::Result;
+use crate::vocabulary::{self, LOCAL_SOURCE, Vocabulary};
 
 /// A vote or a decision, as it was cast.
 #[derive(Serialize, serde::Deserialize, ToSchema)]
@@ -121,6 +122,9 @@ pub struct OwnConcept {
     /// `LOCAL`, or the source in a reference vocabulary that it was taken from.
     pub source: String,
     pub created_by: String,
+    /// Those that curators gave it.
+    #[sqlx(json)]
+    pub codes: Vec<vocabulary::Code>,
 }
 
 /// What gives a vocabulary's local concepts their ids.
@@ -136,8 +140,9 @@ pub async fn create_concept(
     vocabulary: &str,
     concept: &OwnConcept,
 ) -> Result<OwnConcept> {
-    let query = "INSERT INTO own_concepts (vocabulary, cui, name, consumer_name, explanation, source, created_by)
-        VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (vocabulary, cui) DO UPDATE SET cui = $2 RETURNING *";
+    let query =
+        "INSERT INTO own_concepts (vocabulary, cui, name, consumer_name, explanation, source, created_by, codes)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (vocabulary, cui) DO UPDATE SET cui = $2 RETURNING *";
     let query = sqlx::query_as(query)
         .bind(vocabulary)
         .bind(&concept.cui)
@@ -145,7 +150,8 @@ pub async fn create_concept(
         .bind(&concept.consumer_name)
         .bind(&concept.explanation)
         .bind(&concept.source)
-        .bind(&concept.created_by);
+        .bind(&concept.created_by)
+        .bind(Json(&concept.codes));
     Ok(query.fetch_one(transaction).await?)
 }
 
@@ -182,13 +188,43 @@ pub async fn adopt_concepts(
 }
 
 impl OwnConcept {
-    /// Whether it has the same names and explanation as another.
+    /// A copy of a concept that only a version's attached references have. A restricted name is not copied.
+    pub fn attached(loaded: &Vocabulary, cui: &str, holder: &str) -> Option<OwnConcept> {
+        let concept = loaded.concept(loaded.find_concept(cui)?);
+        let mut terms = loaded.terms_of(concept).peekable();
+        if terms.peek().is_none() || !terms.all(|term| term.is_attached) {
+            return None;
+        }
+        let unless_restricted =
+            |text: &str, stand_in: &str| if concept.is_restricted { stand_in } else { text }.to_owned();
+        Some(OwnConcept {
+            cui: cui.to_owned(),
+            name: unless_restricted(&concept.name, cui),
+            consumer_name: unless_restricted(&concept.consumer_name, cui),
+            explanation: unless_restricted(&concept.explanation, ""),
+            source: concept.codes.first().map_or("reference", |code| code.system.prefix()).to_owned(),
+            created_by: holder.to_owned(),
+            codes: Vec::new(),
+        })
+    }
+
+    /// Whether it has the same names, explanation and codes as another.
     pub fn reads_as(&self, other: &OwnConcept) -> bool {
-        self.name == other.name && self.consumer_name == other.consumer_name && self.explanation == other.explanation
+        self.name == other.name
+            && self.consumer_name == other.consumer_name
+            && self.explanation == other.explanation
+            && self.codes == other.codes
     }
 }
 
 impl Store {
+    /// Replaces a local concept's codes. None if curators made no such concept.
+    pub async fn set_codes(&self, name: &str, cui: &str, codes: &[vocabulary::Code]) -> Result<Option<OwnConcept>> {
+        let query = "UPDATE own_concepts SET codes = $3 WHERE vocabulary = $1 AND cui = $2 AND source = $4 RETURNING *";
+        let query = sqlx::query_as(query).bind(name).bind(cui).bind(Json(codes)).bind(LOCAL_SOURCE);
+        Ok(query.fetch_optional(&self.pool).await?)
+    }
+
     pub async fn own_concepts(
         &self,
         vocabulary: &str,

@@ -13,7 +13,7 @@ use crate::discovery::suggestions::Kind;
 use crate::discovery::suggestions::{ClusterOf, ClusterSummary, Description, MiningResult, Seed, Suggestion};
 use crate::progress::Progress;
 use crate::review::Status;
-use crate::server::problem::{Code, Result};
+use crate::server::problem::{Resource, Result};
 use crate::text;
 
 /// What a filter compares: the words without case, accents or punctuation.
@@ -41,22 +41,25 @@ pub async fn save(
                 rows.add(
                     "rankings",
                     &[
-                        &attempt,
-                        &(method as i16),
-                        &rank,
-                        &(at as i32),
-                        &mined.key,
-                        &folded(&description.term),
-                        &(mined.key.split(' ').filter(|word| !text::is_sign(word)).count() as i16),
-                        &i64::from(description.frequency),
-                        &<&str>::from(description.interpretation.kind),
-                        &(mined.cluster as i32),
-                        &description.in_references,
-                        &description
-                            .semantic_types
-                            .iter()
-                            .flat_map(|kind| [kind.tui.to_lowercase(), kind.name.to_lowercase()])
-                            .collect::<Vec<_>>(),
+                        ("attempt", &attempt),
+                        ("method", &(method as i16)),
+                        ("rank", &rank),
+                        ("suggestion", &(at as i32)),
+                        ("key", &mined.key),
+                        ("folded", &folded(&description.term)),
+                        ("words", &(mined.key.split(' ').filter(|word| !text::is_sign(word)).count() as i16)),
+                        ("frequency", &i64::from(description.frequency)),
+                        ("kind", &<&str>::from(description.interpretation.kind)),
+                        ("cluster", &(mined.cluster as i32)),
+                        ("in_references", &description.in_references),
+                        (
+                            "semantic_types",
+                            &description
+                                .semantic_types
+                                .iter()
+                                .flat_map(|kind| [kind.tui.to_lowercase(), kind.name.to_lowercase()])
+                                .collect::<Vec<_>>(),
+                        ),
                     ],
                 )?;
             }
@@ -68,17 +71,17 @@ pub async fn save(
             rows.add(
                 "suggestions",
                 &[
-                    &attempt,
-                    &(at as i32),
-                    &mined.key,
-                    &Json(&mined.description),
-                    &(mined.cluster as i32),
-                    &mined.distance,
-                    ranks,
-                    scores,
-                    &mined.features,
-                    &mined.affixes,
-                    &mined.examples,
+                    ("attempt", &attempt),
+                    ("number", &(at as i32)),
+                    ("key", &mined.key),
+                    ("description", &Json(&mined.description)),
+                    ("cluster", &(mined.cluster as i32)),
+                    ("distance", &mined.distance),
+                    ("ranks", ranks),
+                    ("scores", scores),
+                    ("features", &mined.features),
+                    ("affixes", &mined.affixes),
+                    ("examples", &mined.examples),
                 ],
             )?;
         }
@@ -86,19 +89,25 @@ pub async fn save(
             rows.add(
                 "seeds",
                 &[
-                    &attempt,
-                    &(seed.id as i32),
-                    &seed.term,
-                    &i64::from(seed.frequency),
-                    &(seed.cluster as i32),
-                    &seed.position,
+                    ("attempt", &attempt),
+                    ("number", &(seed.id as i32)),
+                    ("term", &seed.term),
+                    ("frequency", &i64::from(seed.frequency)),
+                    ("cluster", &(seed.cluster as i32)),
+                    ("position", &seed.position),
                 ],
             )?;
         }
         result.clusters.iter().try_for_each(|cluster| {
             rows.add(
                 "clusters",
-                &[&attempt, &(cluster.id as i32), &(cluster.size as i32), &cluster.mean_frequency, &cluster.seeds],
+                &[
+                    ("attempt", &attempt),
+                    ("number", &(cluster.id as i32)),
+                    ("size", &(cluster.size as i32)),
+                    ("mean_frequency", &cluster.mean_frequency),
+                    ("seeds", &cluster.seeds),
+                ],
             )
         })
     };
@@ -246,12 +255,11 @@ impl Store {
             "WITH wanted (vocabulary, attempt, suggestion, rank) AS (VALUES ($3::text, $1::bigint, $2::integer, 0)) {DESCRIBE}"
         );
         let query = sqlx::query_as(sqlx::AssertSqlSafe(query)).bind(job.attempt).bind(id.parse::<i32>().ok());
-        query.bind(&job.plan.vocabulary_name).fetch_optional(&self.pool).await?.ok_or_else(|| {
-            Code::NotFound.because(format!(
-                "the job has no suggestion with that id; GET /v1/jobs/{}/suggestions lists them",
-                job.id
-            ))
-        })
+        query
+            .bind(&job.plan.vocabulary_name)
+            .fetch_optional(&self.pool)
+            .await?
+            .ok_or_else(|| Resource::Suggestions.not_found())
     }
 
     /// None for a job of an earlier release, or one that has lost a corpus.

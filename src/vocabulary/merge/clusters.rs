@@ -5,6 +5,7 @@ use smallvec::{SmallVec, smallvec};
 use super::Node;
 use super::links::{Link, Reason, is_everyday_brand};
 use super::names::differ_in_malignancy;
+use crate::vocabulary::SemanticGroup;
 
 pub(super) struct Member {
     pub node: usize,
@@ -78,5 +79,13 @@ fn may_join(nodes: &[Node], link: &Link, [first, second]: [&Cluster; 2]) -> bool
     if ends.into_iter().any(is_everyday_brand) && (is_untyped(first) || is_untyped(second)) {
         return false;
     }
-    pairs.all(|(one, other)| one.concept.group.zip(other.concept.group).is_none_or(|(a, b)| a.is_compatible_with(b)))
+    pairs.all(|(one, other)| match (firm_group(one, link), firm_group(other, link)) {
+        (Some(one), Some(other)) => one.is_compatible_with(other),
+        _ => true,
+    })
+}
+
+/// SNOMED CT calls even a smoker and a diet findings, so that tag does not outweigh a concept's very name.
+fn firm_group(node: &Node, link: &Link) -> Option<SemanticGroup> {
+    node.concept.group.filter(|_| link.reason != Reason::OwnName || !node.concept.name.ends_with("(finding)"))
 }

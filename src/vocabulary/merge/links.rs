@@ -32,6 +32,8 @@ pub enum Reason {
     NameAndCrossReference,
     /// One's name is an exact synonym of the other.
     NameAndSynonym,
+    /// A reference's name for it, and another of its wordings, are terms of one of the vocabulary's concepts.
+    SharedTerms,
 }
 
 pub(super) struct Link {
@@ -85,7 +87,16 @@ pub(super) fn find(vocabulary: &Vocabulary, nodes: &[Node]) -> Vec<Link> {
         let [first, second] = pair.map(|at| &nodes[at]);
         let is_spelled_alike = first.concept.name.eq_ignore_ascii_case(&second.concept.name);
         let shared = overlaps.get(&pair).map_or(0, |overlap: &Overlap| overlap.shared);
-        (reason, Reverse((is_spelled_alike, shared, first.rows + second.rows)), first.own_id(), second.own_id(), pair)
+        // A twin is often a shade narrower, so the concept that is kept has the first choice.
+        let is_for_twin = reason != Reason::Twin && first.twin_of.is_some();
+        (
+            is_for_twin,
+            reason,
+            Reverse((is_spelled_alike, shared, first.rows + second.rows)),
+            first.own_id(),
+            second.own_id(),
+            pair,
+        )
     });
     found.into_iter().map(|(reason, nodes)| Link { reason, nodes }).collect()
 }
@@ -179,11 +190,12 @@ fn judge([first, second]: [&Node; 2], overlap: &Overlap) -> Option<Reason> {
     if (first_is_listed || second_is_listed) && (cross_refers(first, second) || cross_refers(second, first)) {
         return Some(Reason::NameAndCrossReference);
     }
-    // A lay vocabulary's terms, and HPO's, are often broader or narrower than their concept.
-    let has_exact_synonyms = |node: &Node| node.layer > 0 && node.system() != Some(CodeSystem::Hp);
-    let is_synonym = first_is_listed && second_is_listed
-        || first_is_listed && has_exact_synonyms(second)
-        || second_is_listed && has_exact_synonyms(first)
-        || overlap.is_consumer_name;
-    is_synonym.then_some(Reason::NameAndSynonym)
+    // A lay vocabulary's terms, and HPO's and MedDRA's, are often broader or narrower than their concept.
+    let has_exact_synonyms =
+        |node: &Node| node.layer > 0 && !matches!(node.system(), Some(CodeSystem::Hp | CodeSystem::Meddra));
+    let is_mutual = first_is_listed && second_is_listed;
+    let is_exact = first_is_listed && has_exact_synonyms(second) || second_is_listed && has_exact_synonyms(first);
+    let is_synonym = is_mutual || is_exact || overlap.is_consumer_name;
+    let shares_terms = is_own && second_is_listed && overlap.shared > 1;
+    is_synonym.then_some(Reason::NameAndSynonym).or(shares_terms.then_some(Reason::SharedTerms))
 }

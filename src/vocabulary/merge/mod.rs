@@ -9,6 +9,8 @@ mod groups;
 mod links;
 mod names;
 mod terms;
+#[cfg(test)]
+mod tests;
 
 use clusters::Cluster;
 pub use links::Reason;
@@ -90,7 +92,7 @@ impl Node {
 /// Gives the vocabulary its concepts. So far, its terms' concepts are places in `nodes`.
 pub(super) fn merge(vocabulary: &mut Vocabulary, mut nodes: Vec<Node>, mut list: impl FnMut(Merge)) {
     vocabulary.has_references = nodes.iter().any(|node| node.layer > 0);
-    for node in nodes.iter_mut().filter(|node| node.concept.group.is_none()) {
+    for node in nodes.iter_mut().filter(|node| node.concept.group.is_none() && node.twin_of.is_none()) {
         let types = vocabulary.semantic_types(&node.concept.cui).iter();
         let by_type = types.filter_map(|kind| SemanticGroup::of_semantic_type(&kind.tui)).min();
         node.concept.group = by_type.or_else(|| names::tagged_group(&node.concept.name));
@@ -117,6 +119,7 @@ pub(super) fn merge(vocabulary: &mut Vocabulary, mut nodes: Vec<Node>, mut list:
     }
     link_back(&mut vocabulary.concepts);
     terms::reassign(vocabulary, &nodes, &clusters, &concept_of);
+    drop(nodes);
     if vocabulary.has_references {
         groups::infer(vocabulary);
     }

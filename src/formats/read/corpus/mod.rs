@@ -103,7 +103,7 @@ impl Consumer for CorpusReader<'_> {
                 Some(lines) => plain::read(lines, self, skips),
                 None => Ok(()),
             },
-            _ => Err(InputError::wrong_kind("a vocabulary (CHV, UMLS or OBO)", Self::ACCEPTED)),
+            _ => Err(InputError::wrong_kind("a vocabulary", Self::ACCEPTED)),
         }
     }
 }

@@ -3,6 +3,7 @@
 mod corpus;
 mod limits;
 mod properties;
+mod references;
 mod vocabulary;
 
 use std::io::{Cursor, Write};

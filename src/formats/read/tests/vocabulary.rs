@@ -10,7 +10,7 @@ fn entries(records: Vec<Record>) -> Vec<Entry> {
 }
 
 /// Each entry as `cui/term/name/consumer_name`.
-fn outline(read: Result<(Vec<Record>, Report)>) -> Vec<String> {
+pub(super) fn outline(read: Result<(Vec<Record>, Report)>) -> Vec<String> {
     entries(read.unwrap().0).into_iter().map(|e| [e.cui, e.term, e.name, e.consumer_name].join("/")).collect()
 }
 
@@ -107,7 +107,7 @@ fn obo_gives_names_and_exact_synonyms() {
     ];
     assert_eq!(outline(vocabulary(obo)), expected);
     let (records, report) = vocabulary(obo).unwrap();
-    assert_eq!((entries(records)[0].source.as_str(), skipped_lines(&report)), ("HP", vec![8, 10]));
+    assert_eq!((entries(records)[0].source.as_str(), skipped_lines(&report)), ("HP", vec![10, 8]));
 }
 
 #[test]

@@ -1,10 +1,13 @@
 //! The entries of a vocabulary.
 
+pub(super) mod athena;
 mod chv;
+pub(super) mod meddra;
 mod mesh;
 mod obo;
 mod rrf;
 mod rxnorm;
+pub(super) mod snomed;
 mod table;
 
 use std::ops::ControlFlow;
@@ -16,15 +19,16 @@ use super::text::blank_nuls;
 use super::unpack::{Consumer, Content, unpack};
 use super::{InputFile, Limits, Report};
 use crate::vocabulary::{Entry, Errata, FactKind, Record, Relation, SemanticGroup};
+use athena::AthenaFile;
 
 const NO_TERM: &str = "no term";
 const MAX_CUI_BYTES: usize = 200;
-/// Some formats can only be understood whole. Their largest real files, such as SNOMED CT's, need a third of this.
+/// Some formats can only be understood whole. This keeps their memory bounded.
 const MAX_HELD_BYTES: usize = 1 << 30;
 
 #[derive(Clone, Debug, Default)]
 pub struct VocabularyOptions {
-    /// Keep only the RRF rows of these sources (SAB), such as `CHV`. Empty keeps all.
+    /// Keep only the rows of these sources of the UMLS (SAB) or of Athena, such as `CHV`. Empty keeps all.
     pub sources: Vec<String>,
     /// Take the CHV as it is, without our corrections.
     pub without_errata: bool,
@@ -41,12 +45,12 @@ pub fn read_vocabulary(
     let mut reader = VocabularyReader {
         output: Output { sink, errata, has_entries: false, has_types: false, held_bytes: 0, release: None },
         sources: rrf::SourceFilter::new(&options.sources),
-        rxnorm: Default::default(),
+        releases: Releases::default(),
     };
     let mut skips = unpack(files, limits, &mut reader)?;
-    let VocabularyReader { mut output, sources, rxnorm } = reader;
+    let VocabularyReader { mut output, sources, releases } = reader;
     sources.check()?;
-    rxnorm.finish(&mut output, &mut skips)?;
+    releases.finish(&mut output, &mut skips)?;
     for correction in output.errata.take().map(Errata::finish).unwrap_or_default() {
         output.record(correction)?;
     }
@@ -62,17 +66,46 @@ pub fn read_vocabulary(
 }
 
 /// For each kind of release, how the names of the files that we read start. The first shows that it is that kind.
-const RELEASES: [&[&str]; 2] = [&["mrconso.rrf", "mrsty.rrf"], &["rxnconso.rrf", "rxnrel.rrf", "readme_full_"]];
+const RELEASES: [&[&str]; 5] = [
+    &["mrconso.rrf", "mrsty.rrf"],
+    &["rxnconso.rrf", "rxnrel.rrf", "readme_full_"],
+    &[
+        "sct2_description_snapshot",
+        "sct2_concept_snapshot",
+        "sct2_relationship_snapshot",
+        "der2_crefset_languagesnapshot",
+    ],
+    &["llt.asc", "pt.asc"],
+    &["concept.csv", "concept_synonym.csv"],
+];
+
+/// The readers of formats in which several files speak of one concept.
+#[derive(Default)]
+struct Releases {
+    rxnorm: rxnorm::RxNorm,
+    snomed: snomed::Snomed,
+    meddra: meddra::Meddra,
+    athena: athena::Athena,
+}
+
+impl Releases {
+    fn finish(self, output: &mut Output, skips: &mut Skips) -> Result<()> {
+        self.rxnorm.finish(output, skips)?;
+        self.snomed.finish(output, skips)?;
+        self.meddra.finish(output, skips)?;
+        self.athena.finish(output, skips)
+    }
+}
 
 struct VocabularyReader<'a> {
     output: Output<'a>,
     sources: rrf::SourceFilter<'a>,
-    rxnorm: rxnorm::RxNorm,
+    releases: Releases,
 }
 
 impl Consumer for VocabularyReader<'_> {
     const ACCEPTED: &'static str = "a vocabulary is the CHV flat file, UMLS MRCONSO.RRF with MRSTY.RRF, OBO, \
-        RxNorm, MeSH's descriptors in XML, \
+        RxNorm, MeSH's descriptors in XML, SNOMED CT's RF2, MedDRA, Athena's CONCEPT.csv, \
         a CSV, TSV or xlsx table with a `term` column, or a list of terms, and may be gzipped or in a zip";
 
     fn choose(members: &mut Vec<(usize, String)>) {
@@ -89,7 +122,7 @@ impl Consumer for VocabularyReader<'_> {
     }
 
     fn read(&mut self, name: &str, content: Content<'_>, skips: &mut Skips) -> Result<()> {
-        let output = &mut self.output;
+        let VocabularyReader { output, sources, releases } = self;
         let text = match content {
             Content::Workbook(mut workbook) => return workbook.read(&mut table::TermTable::new(output), skips),
             Content::Text(text) => text,
@@ -113,10 +146,14 @@ impl Consumer for VocabularyReader<'_> {
             Format::ChvStopConcepts => chv::read_stop_concepts(text, output, skips),
             Format::ChvWrongMappings => chv::read_wrong_mappings(text, output, skips),
             Format::ChvNgrams => Ok(()),
-            Format::Mrconso => rrf::read_concepts(text, &mut self.sources, output, skips),
+            Format::Mrconso => rrf::read_concepts(text, sources, output, skips),
             Format::Mrsty => rrf::read_semantic_types(text, output, skips),
-            Format::Rxnconso => self.rxnorm.read_names(text, output, skips),
-            Format::Rxnrel => self.rxnorm.read_relations(text, output, skips),
+            Format::Rxnconso => releases.rxnorm.read_names(text, output, skips),
+            Format::Rxnrel => releases.rxnorm.read_relations(text, output, skips),
+            Format::Rf2(file) => releases.snomed.read(file, text, output, skips),
+            Format::Meddra => releases.meddra.read(text, output, skips),
+            Format::Athena(AthenaFile::Concepts) => releases.athena.read_concepts(text, sources, output, skips),
+            Format::Athena(AthenaFile::Synonyms) => releases.athena.read_synonyms(text, output, skips),
             Format::OtherRrf => {
                 skips.whole("an RRF file that is not laid out as MRCONSO, MRSTY, RXNCONSO or RXNREL");
                 Ok(())

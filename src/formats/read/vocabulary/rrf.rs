@@ -23,7 +23,7 @@ impl<'a> SourceFilter<'a> {
         Self { wanted, seen: BTreeSet::new(), matched: false }
     }
 
-    fn keeps(&mut self, source: &str) -> bool {
+    pub fn keeps(&mut self, source: &str) -> bool {
         let keeps = self.wanted.is_empty() || self.wanted.iter().any(|name| name.trim().eq_ignore_ascii_case(source));
         self.matched |= keeps;
         if !self.matched && self.seen.len() < MAX_SOURCES {

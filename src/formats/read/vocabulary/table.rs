@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::{Entry, Output, VocabularyReader, first_filled};
+use super::{Entry, FactKind, Output, VocabularyReader, first_filled};
 use crate::formats::read::corpus::is_text_column;
 use crate::formats::read::error::{InputError, Result, list};
 use crate::formats::read::format::is_cui;
@@ -13,6 +13,7 @@ use crate::formats::read::table::{
 };
 use crate::formats::read::text::Text;
 use crate::formats::read::unpack::Consumer;
+use crate::vocabulary::{Code, SemanticGroup};
 
 /// The best first.
 const TERM: &[&str] = &["term", "terms", "lay term", "consumer term", "phrase", "synonym", "str", "string"];
@@ -20,6 +21,14 @@ const CUI: &[&str] = &["cui", "umls cui", "concept id", "concept", "code"];
 const NAME: &[&str] = &["name", "concept name", "preferred name", "umls preferred name", "professional name"];
 const CONSUMER_NAME: &[&str] = &["consumer name", "chv preferred name", "lay name"];
 const EXPLANATION: &[&str] = &["explanation", "definition"];
+/// Each cell of these may hold several values, separated by `|`.
+const FACTS: [(&str, FactKind); 5] = [
+    ("group", FactKind::Group),
+    ("codes", FactKind::Equivalent),
+    ("approximate codes", FactKind::CrossReference),
+    ("parents", FactKind::Parent),
+    ("ingredients", FactKind::Ingredient),
+];
 
 /// Terms average two or three words, and posts dozens.
 const MAX_AVERAGE_WORDS: usize = 6;
@@ -49,6 +58,7 @@ struct Columns {
     /// Only in one of our own exports, as other tables mean other things by it.
     source: Option<usize>,
     preferred: Option<[usize; 2]>,
+    facts: Vec<(usize, FactKind)>,
 }
 
 pub(super) struct TermTable<'a, 'b> {
@@ -146,11 +156,31 @@ impl TableReader for TermTable<'_, '_> {
             source: first_filled(&[cell(self.columns.source), "table"]).to_owned(),
             ..Entry::default()
         };
-        if first_name.is_empty() && !cui.is_empty() && self.first_names.len() < MAX_NAMES_KEPT {
+        let is_new_concept = first_name.is_empty() && !cui.is_empty();
+        if is_new_concept && self.first_names.len() < MAX_NAMES_KEPT {
             self.first_names
                 .insert(entry.cui.clone(), (entry.name.clone(), cell(self.columns.consumer_name).to_owned()));
         }
-        self.output.entry(entry, row.line, skips)
+        self.output.entry(entry, row.line, skips)?;
+        for &(column, kind) in self.columns.facts.iter().filter(|_| is_new_concept) {
+            for value in cell(Some(column)).split('|').map(str::trim).filter(|value| !value.is_empty()) {
+                match fault(kind, value) {
+                    Some(reason) => skips.row(reason, row.line),
+                    None => self.output.fact(cui, kind, value)?,
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn fault(kind: FactKind, value: &str) -> Option<&'static str> {
+    match kind {
+        FactKind::Group => value.parse::<SemanticGroup>().is_err().then_some("an unknown group; the term is kept"),
+        FactKind::Equivalent | FactKind::CrossReference => {
+            Code::parse(value).is_none().then_some("a code that is not written as RXNORM:6809 is; the term is kept")
+        }
+        _ => None,
     }
 }
 
@@ -170,6 +200,7 @@ fn named_columns(header: &Row) -> Columns {
         familiarity: find(&["familiarity"]),
         source: find(&["provenance"]).and(find(&["source"])),
         preferred: find(&["consumer preferred"]).zip(find(&["professional preferred"])).map(Into::into),
+        facts: FACTS.into_iter().filter_map(|(name, kind)| Some((find(&[name])?, kind))).collect(),
     }
 }
 

@@ -55,15 +55,15 @@ struct Question {
 }
 
 #[derive(Clone, Default, Deserialize)]
-struct Coding {
-    system: Option<String>,
-    version: Option<String>,
-    code: Option<String>,
-    display: Option<String>,
+pub(super) struct Coding {
+    pub system: Option<String>,
+    pub version: Option<String>,
+    pub code: Option<String>,
+    pub display: Option<String>,
 }
 
 /// Reads `system|code`, or a Coding or CodeableConcept as JSON.
-fn codings(text: &str) -> Result<Vec<Coding>> {
+pub(super) fn codings(text: &str) -> Result<Vec<Coding>> {
     if !text.starts_with('{') {
         let (system, code) = text.rsplit_once('|').map_or((None, text), |(system, code)| (Some(system), code));
         return Ok(vec![Coding { system: system.map(Into::into), code: Some(code.into()), ..Coding::default() }]);
@@ -96,7 +96,7 @@ impl Question {
 
 impl System {
     /// A coding's concept with its terms, if apps may see any.
-    fn find(&self, coding: &Coding) -> Option<(&Concept, Vec<&Term>)> {
+    pub(super) fn find(&self, coding: &Coding) -> Option<(&Concept, Vec<&Term>)> {
         let vocabulary = &self.loaded.vocabulary;
         let concept = vocabulary.concept(vocabulary.find_concept(coding.code.as_ref()?)?);
         Some((concept, self.loaded.index.terms_of(concept))).filter(|(_, terms)| !terms.is_empty())
@@ -107,11 +107,11 @@ impl System {
     }
 }
 
-fn text(name: &str, value: &str) -> Value {
+pub(super) fn text(name: &str, value: &str) -> Value {
     json!({"name": name, "valueString": value})
 }
 
-fn parameters(list: Vec<Value>) -> Value {
+pub(super) fn parameters(list: Vec<Value>) -> Value {
     json!({"resourceType": "Parameters", "parameter": list})
 }
 

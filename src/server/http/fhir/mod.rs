@@ -1,6 +1,7 @@
 //! A FHIR R4 terminology service. Each vocabulary is a code system, and also the value set of all its codes.
 
 mod code_system;
+mod concept_map;
 mod input;
 mod outcome;
 mod value_set;
@@ -29,7 +30,11 @@ use crate::server::service::Loaded;
 use crate::server::store::vocabularies::{self, Version};
 
 pub fn routes() -> OpenApiRouter<App> {
-    OpenApiRouter::new().routes(routes!(fhir_metadata)).merge(code_system::routes()).merge(value_set::routes())
+    OpenApiRouter::new()
+        .routes(routes!(fhir_metadata))
+        .merge(code_system::routes())
+        .merge(value_set::routes())
+        .merge(concept_map::routes())
 }
 
 /// A FHIR R4 resource.
@@ -79,6 +84,10 @@ impl System {
         Ok(System { scope: scope(&version, false), version, loaded })
     }
 
+    fn is_called(&self, canonical: &str) -> bool {
+        vocabulary_name(split_version(canonical).0) == self.scope.name
+    }
+
     /// The answer to a GET has an ETag.
     fn answer<T>(&self, app: &App, input: &Input<T>, resource: Value) -> Result<Response> {
         let answer = || Ok(FhirResource(resource).into_response());
@@ -121,7 +130,7 @@ async fn fhir_metadata(input: Input<Mode>) -> Result<FhirResource> {
         "rest": [{
             "mode": "server",
             "security": {"description": "Send the header `Authorization: Bearer KEY`."},
-            "resource": [resource("CodeSystem", &["lookup", "validate-code"]), resource("ValueSet", &["expand"])],
+            "resource": [resource("CodeSystem", &["lookup", "validate-code"]), resource("ValueSet", &["expand"]), resource("ConceptMap", &["translate"])],
         }],
     })))
 }
