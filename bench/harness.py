@@ -92,14 +92,17 @@ class Server:
             return json.loads(self.send("POST", f"/v1/{path}", body))
 
     def finish(self, kind: str, request: dict[str, object], meanwhile: Callable[[], object] | None = None) -> Any:
-        """Runs a job or an evaluation to its success."""
+        """Runs a job, an import or an evaluation to its success."""
         job = self.call("POST", f"/v1/{kind}", request)
         while job["status"] in ("queued", "running"):
             meanwhile() if meanwhile else time.sleep(0.05)
-            job = self.call("GET", f"/v1/{kind}/{job['id']}")
+            job = self.call("GET", f"/v1/{'jobs' if kind == 'imports' else kind}/{job['id']}")
         if job["status"] != "succeeded":
             raise SystemExit(f"the job {job['status']}: {job['error']}")
         return job
+
+    def resident_gigabytes(self) -> float:
+        return float(self.process.memory_info().rss) / 1e9
 
     def cpu(self) -> float:
         total = 0.0

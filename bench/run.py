@@ -10,6 +10,7 @@ from typing import Any
 
 import inputs
 import load
+import mirror
 from harness import CORES, Cost, Server, compare, percentile, report, run
 
 METHODS = ["default", "learned", "simiterm", "context", "logistic", "cvalue", "frequency", "bag_of_words"]
@@ -20,7 +21,7 @@ V = "/v1/vocabularies/chv"
 
 class Bench:
     def __init__(self, layterm: str, data: Path, folder: Path) -> None:
-        self.layterm, self.folder = layterm, folder
+        self.layterm, self.data, self.folder = layterm, data, folder
         self.chv = data / "vocabularies/CHV_flatfiles_all.zip"
         self.small, self.large = (data / f"corpora/{name}.jsonl.gz" for name in ("meqsum", "medhelp"))
         with self.server() as server:
@@ -200,8 +201,29 @@ class Bench:
         cost, _ = self.job("`default` job, large, that refers to it", self.large_job | {"references": ["umls"]})
         compare("Job with the 10M rows: GB", cost.gigabytes, most=4)
 
+    def standard(self) -> None:
+        for size, make in (("the stand-ins", mirror.plain), ("padded to the real sizes", mirror.padded)):
+            # A server of its own, since the import would replace the others' `chv`.
+            folder = Path(tempfile.mkdtemp(dir=self.folder))
+            folder.chmod(0o755)
+            cache = str(folder / "cache")
+            with mirror.served(make(self.data)) as url:
+                settings = {"LAYTERM_MIRROR": url, "LAYTERM_CACHE_DIR": cache, "no_proxy": "127.0.0.1"}
+                with Server(self.layterm, folder, CORES[:2], **settings) as server:
+                    with server.measure(f"Import the standard vocabulary, {size}") as cost:
+                        server.finish("imports", {})
+                    compare("↳ seconds", cost.wall, most=60)
+                    compare("↳ GB", cost.gigabytes, most=1)
+                with Server(self.layterm, folder, CORES[:2], **settings) as server:
+                    with server.measure("First lookup, which loads, merges and indexes it"):
+                        server.call("GET", f"{V}/lookup?q=ozempic")
+                    server.call("POST", f"{V}/map", {"phrases": ["ozempic"]})
+                    compare("↳ GB that the server then holds", server.resident_gigabytes(), most=0.5)
+                mine = [self.layterm, "mine", str(self.small), "--mirror", url, "--cache-dir", cache]
+                report("`layterm mine`, small, with it in the cache", str(run(mine)[0]))
 
-PARTS = ["mining", "scale", "methods", "command_line", "reading", "apps", "umls", "cold"]
+
+PARTS = ["mining", "scale", "methods", "command_line", "reading", "apps", "umls", "standard", "cold"]
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
