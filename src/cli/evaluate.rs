@@ -7,7 +7,7 @@ use anyhow::{Context, bail};
 use super::local::Inputs;
 use super::mine::Format;
 use crate::discovery::evaluation::{Design, Experiment, Table};
-use crate::discovery::ranking::{Decision, Knowledge, Method};
+use crate::discovery::ranking::{Decision, Method};
 use crate::formats::write::spreadsheet;
 
 #[derive(clap::Args)]
@@ -41,7 +41,7 @@ fn read_labels(path: &Path) -> anyhow::Result<Vec<Decision>> {
             "0" | "no" | "false" | "reject" => false,
             _ => bail!("line {} does not end in 1 or 0", row.position().map_or(0, csv::Position::line)),
         };
-        Ok(Decision { term: row[0].to_owned(), is_accepted })
+        Ok(Decision::new(&row[0], is_accepted))
     };
     reader.records().map(label).collect()
 }
@@ -66,17 +66,8 @@ impl Evaluate {
             .as_deref()
             .map(|path| read_labels(path).with_context(|| format!("cannot read the labels in {}", path.display())));
         let decisions = &labels.transpose()?.unwrap_or_default();
-        let results = self.inputs.context(|context| {
-            let knowledge = Knowledge { decisions, ..context.knowledge };
-            Experiment {
-                corpus: context.corpus,
-                table: context.table,
-                knowledge,
-                methods: &self.methods,
-                design: &self.design,
-            }
-            .run()
-        })?;
+        let results =
+            self.inputs.run(decisions, |context| Experiment::of(context, &self.methods, &self.design).run())?;
         let table = if self.curves { &results.curves } else { &results.table };
         super::print(match self.format {
             Format::Table => aligned(table).into_bytes(),

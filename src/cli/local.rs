@@ -8,8 +8,9 @@ use std::time::Duration;
 use anyhow::Context;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::discovery::mining::{Corpus, CorpusKind, Document, DocumentSink, Parameters, PhraseTable};
-use crate::discovery::ranking::{Knowledge, RankingContext};
+use crate::discovery::mining::{Corpus, CorpusKind, Document, DocumentSink, Parameters};
+use crate::discovery::pipeline::Pipeline;
+use crate::discovery::ranking::{Decision, RankingContext};
 use crate::discovery::suggestions::References;
 use crate::formats::read::{self as input, CorpusOptions, InputFile, Limits, Report, VocabularyOptions};
 use crate::progress::Progress;
@@ -156,9 +157,25 @@ fn read_records(
     Ok(())
 }
 
-pub fn read_vocabulary(paths: &[PathBuf], bar: &ProgressBar) -> anyhow::Result<Vocabulary> {
+fn standard_vocabulary(
+    resources: &Resources,
+    progress: &Progress,
+    bar: &ProgressBar,
+) -> anyhow::Result<VocabularyBuilder> {
+    let announce = |source: Source| bar.suspend(|| eprintln!("fetching {}", source.title()));
+    resources.fetcher()?.builder(progress, announce)
+}
+
+/// The vocabulary in a file, or else the standard one.
+pub fn read_vocabulary(
+    path: Option<PathBuf>,
+    resources: &Resources,
+    progress: &Progress,
+    bar: &ProgressBar,
+) -> anyhow::Result<Vocabulary> {
+    let Some(path) = path else { return Ok(standard_vocabulary(resources, progress, bar)?.build()) };
     let mut builder = VocabularyBuilder::default();
-    read_records(paths, &Default::default(), &Default::default(), bar, |record| builder.add(record))?;
+    read_records(&[path], &Default::default(), &Default::default(), bar, |record| builder.add(record))?;
     Ok(builder.build())
 }
 
@@ -172,8 +189,7 @@ impl Inputs {
     fn vocabulary(&self, progress: &Progress, bar: &ProgressBar) -> anyhow::Result<Vocabulary> {
         let mut builder = VocabularyBuilder::default();
         if self.vocabulary.is_empty() {
-            let announce = |source: Source| bar.suspend(|| eprintln!("fetching {}", source.title()));
-            builder = self.resources.fetcher()?.builder(progress, announce)?;
+            builder = standard_vocabulary(&self.resources, progress, bar)?;
         } else {
             let options = VocabularyOptions { sources: self.source.clone(), without_errata: self.no_errata };
             read_records(&self.vocabulary, &options, &self.limits, bar, |record| builder.add(record))?;
@@ -186,8 +202,9 @@ impl Inputs {
     }
 
     /// Reads and analyses the files, and hands them to `work`.
-    pub fn context<T: Send>(
+    pub fn run<T: Send>(
         &self,
+        decisions: &[Decision],
         work: impl FnOnce(&RankingContext) -> anyhow::Result<T> + Send,
     ) -> anyhow::Result<T> {
         self.parameters.validate()?;
@@ -199,20 +216,17 @@ impl Inputs {
                 || Corpus::analyse(read, &self.parameters, self.resources.memory_budget(), progress),
             );
             let (vocabulary, corpus) = (vocabulary?, corpus?);
-            let table = PhraseTable::mine(&corpus, &vocabulary)?;
-            let mut references = References::for_table(&table);
-            if !self.reference.is_empty() {
-                read_records(&self.reference, &Default::default(), &self.limits, bar, |record| references.add(record))?;
-            }
-            let references = references.finish(&vocabulary);
-            let (encoder, prior) =
-                (self.resources.open_encoder(&self.resources.encoder, progress)?, self.resources.own_prior()?);
-            let knowledge = Knowledge {
-                encoder: encoder.as_ref(),
-                own_prior: prior.as_ref(),
-                ..Knowledge::new(&vocabulary, &references)
+            let pipeline = Pipeline {
+                vocabulary: &vocabulary,
+                decisions,
+                encoder: self.resources.open_encoder(&self.resources.encoder, progress)?,
+                own_prior: self.resources.own_prior()?,
             };
-            work(&RankingContext::new(&corpus, &table, knowledge))
+            let read_references = |references: &mut References| match &self.reference[..] {
+                [] => Ok(()),
+                paths => read_records(paths, &Default::default(), &self.limits, bar, |record| references.add(record)),
+            };
+            pipeline.run(&corpus, read_references, work)
         })
     }
 }

@@ -5,8 +5,9 @@ use crate::discovery::ranking::{Knowledge, Method};
 use crate::discovery::suggestions::Interpretation;
 use crate::discovery::suggestions::csv;
 use crate::discovery::suggestions::{MiningResult, Suggestion};
-use crate::mapping::{Mapping, TermEmbeddings};
-use crate::vocabulary::CodeSystem;
+use crate::mapping::{ConceptIndex, Proposal};
+use crate::progress::Stage;
+use crate::vocabulary::{CodeSystem, Relation};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Format {
@@ -31,12 +32,11 @@ pub struct Mine {
 
 impl Mine {
     pub fn run(self) -> anyhow::Result<()> {
-        let result = self.inputs.context(|context| {
+        let result = self.inputs.run(&[], |context| {
             let Knowledge { vocabulary, encoder, .. } = context.knowledge;
-            let embeddings = encoder
-                .map(|encoder| TermEmbeddings::of(vocabulary, encoder.clone(), context.corpus.progress))
-                .transpose()?;
-            MiningResult::of(context, embeddings.as_ref(), &[self.method])
+            context.corpus.progress.enter(Stage::Encoding)?;
+            let index = ConceptIndex::new(vocabulary, encoder.cloned(), context.corpus.progress)?;
+            MiningResult::of(context, &index, &[self.method])
         })?;
         let top = result.suggestions().take(if self.top == 0 { usize::MAX } else { self.top });
         super::print(match self.format {
@@ -48,12 +48,11 @@ impl Mine {
 }
 
 pub fn table(suggestions: impl Iterator<Item = Suggestion>) -> String {
-    let mut table =
-        format!("{:>4}  {:28} {:>9} {:>7}  {:13} nearest concept\n", "rank", "term", "score", "uses", "kind");
+    let mut table = format!("{:>4}  {:28} {:>9} {:>7}  {:13} proposal\n", "rank", "term", "score", "uses", "kind");
     for Suggestion { rank, score, description, .. } in suggestions {
         let Interpretation { kind, mapped, .. } = description.interpretation;
         let doubt = if mapped.confident { "" } else { " (?)" };
-        let concept = mapped.likely().map(|best| format!("{}{doubt}", describe(best)));
+        let concept = mapped.proposal.map(|proposal| format!("{}{doubt}", describe(&proposal)));
         // A vocabulary's names could hold a terminal's control codes.
         let concept = concept.unwrap_or_default().replace(char::is_control, " ");
         let (term, uses, kind) = (description.term, description.frequency, <&str>::from(kind));
@@ -63,7 +62,7 @@ pub fn table(suggestions: impl Iterator<Item = Suggestion>) -> String {
 }
 
 /// A concept's id and name. A brand also has its ingredients, and a drug its RxNorm code.
-fn describe(concept: &Mapping) -> String {
+fn describe(Proposal { mapping: concept, relation }: &Proposal) -> String {
     let mut text = format!("{} {}", concept.cui, concept.consumer_name);
     if !concept.ingredients.is_empty() {
         let names: Vec<&str> = concept.ingredients.iter().map(|ingredient| ingredient.name.as_str()).collect();
@@ -72,6 +71,9 @@ fn describe(concept: &Mapping) -> String {
     let in_rxnorm = concept.codes.iter().find(|code| code.system == CodeSystem::RxNorm);
     if let Some(code) = in_rxnorm.filter(|code| code.concept_id() != concept.cui) {
         text += &format!(" [{code}]");
+    }
+    if *relation != Relation::Exact {
+        text += &format!(" ({})", <&str>::from(*relation));
     }
     text
 }

@@ -2,11 +2,13 @@
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Context;
 
 use super::local::{Inputs, read_vocabulary, with_progress};
-use crate::mapping::TermEmbeddings;
+use crate::ml::encoder::{Encoder, MINILM};
+use crate::progress::Progress;
 use crate::server::settings::Resources;
 use crate::training;
 
@@ -39,32 +41,70 @@ pub enum Train {
         #[command(flatten)]
         inputs: Box<Inputs>,
     },
-    /// Fit the mapper's weights to the built-in labels
-    Mapper {
-        /// The CHV, whose concepts the labels name
-        vocabulary: PathBuf,
+    /// Train the built-in encoder on a vocabulary's synonyms and the built-in paraphrases
+    Encoder {
+        /// The model to learn general English from
+        #[arg(long, default_value = MINILM, value_name = "MODEL")]
+        teacher: String,
+        #[command(flatten)]
+        from: FromVocabulary,
+    },
+    /// Count how much the corpora talk about each concept
+    Popularity {
         #[arg(long)]
         output: PathBuf,
         #[command(flatten)]
-        resources: Resources,
+        inputs: Box<Inputs>,
     },
+    /// Fit the mapper's weights to the built-in paraphrases, and print how well its scores are calibrated
+    Mapper(FromVocabulary),
 }
 
-fn mapper(vocabulary: PathBuf, resources: &Resources) -> anyhow::Result<Vec<u8>> {
+#[derive(clap::Args)]
+pub struct FromVocabulary {
+    /// One that has the concepts which the paraphrases name [default: the standard vocabulary]
+    vocabulary: Option<PathBuf>,
+    #[arg(long)]
+    output: PathBuf,
+    #[command(flatten)]
+    resources: Resources,
+}
+
+fn own_encoder(resources: &Resources, progress: &Progress) -> anyhow::Result<Arc<Encoder>> {
+    resources.open_encoder(&resources.encoder, progress)?.context("training needs an encoder")
+}
+
+fn encoder(teacher: &str, FromVocabulary { vocabulary, resources, .. }: &FromVocabulary) -> anyhow::Result<Vec<u8>> {
     with_progress(resources, |progress, bar| {
-        let vocabulary = read_vocabulary(&[vocabulary], bar)?;
-        let encoder = resources.open_encoder(&resources.encoder, progress)?.context("training needs an encoder")?;
-        training::mapper::train(&vocabulary, &TermEmbeddings::of(&vocabulary, encoder, progress)?, progress)
+        let vocabulary = read_vocabulary(vocabulary.clone(), resources, progress, bar)?;
+        let teacher = resources.open_encoder(&teacher.into(), progress)?.context("training needs a teacher")?;
+        training::encoder::train(&vocabulary, &teacher, progress)
     })
+}
+
+fn mapper(FromVocabulary { vocabulary, resources, .. }: &FromVocabulary) -> anyhow::Result<Vec<u8>> {
+    let (model, reliability) = with_progress(resources, |progress, bar| {
+        let vocabulary = read_vocabulary(vocabulary.clone(), resources, progress, bar)?;
+        training::mapper::train(&vocabulary, own_encoder(resources, progress)?, progress)
+    })?;
+    super::print(reliability)?;
+    Ok(model)
+}
+
+fn popularity(inputs: &Inputs) -> anyhow::Result<Vec<u8>> {
+    let mut trainer = training::popularity::Trainer::default();
+    for one in inputs.separately() {
+        one.run(&[], |context| trainer.add_corpus(context))?;
+    }
+    trainer.finish()
 }
 
 fn prior(inputs: &Inputs, without: &[String]) -> anyhow::Result<Vec<u8>> {
     let mut trainer = with_progress(&inputs.resources, |progress, _| {
-        let encoder = inputs.resources.open_encoder(&inputs.resources.encoder, progress)?;
-        training::prior::Trainer::new(without, &*encoder.context("training needs an encoder")?, progress)
+        training::prior::Trainer::new(without, &*own_encoder(&inputs.resources, progress)?, progress)
     })?;
     for one in inputs.separately() {
-        one.context(|context| trainer.add_corpus(context))?;
+        one.run(&[], |context| trainer.add_corpus(context))?;
     }
     trainer.finish()
 }
@@ -89,7 +129,9 @@ impl Train {
                 (model, output)
             }
             Train::Prior { without, output, inputs } => (prior(&inputs, &without)?, output),
-            Train::Mapper { vocabulary, output, resources } => (mapper(vocabulary, &resources)?, output),
+            Train::Encoder { teacher, from } => (encoder(&teacher, &from)?, from.output),
+            Train::Popularity { output, inputs } => (popularity(&inputs)?, output),
+            Train::Mapper(from) => (mapper(&from)?, from.output),
         };
         std::fs::write(&output, model).with_context(|| format!("cannot write {}", output.display()))
     }

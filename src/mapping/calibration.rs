@@ -1,130 +1,179 @@
-//! From a concept's matches to the chance that it is right: a small network, which `training::mapper` fits.
+//! From a phrase's candidates to the chance that each is right.
+//!
+//! A small network gives each candidate two log-odds: that it means the same as the phrase, and that it is the nearest
+//! broader concept. These compete with each other and with "none of them". `training::mapper` fits the network.
 
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Mapper, Match, Query, paraphrases};
-use crate::ml::Network;
-use crate::text::tagger::Tagger;
-use crate::text::{Family, is_stop_word};
-use crate::vocabulary::{Concept, Term, typos};
+use super::candidate::{Candidate, Listing};
+use super::features::MatchFeatures;
+use super::query::Query;
+use super::{Mapped, MappedBy, Mapping, Proposal};
+use crate::ml::{Choice, FeatureNames, Network, model_file};
+use crate::vocabulary::Relation;
 
 pub(crate) const SHIPPED: &[u8] = include_bytes!("../../assets/models/mapper.bin");
-pub const MATCH_FEATURES: usize = 19;
-/// How fast a further match loses its say as it falls behind the concept's best.
-const SHARPNESS: f32 = 12.0;
 
-/// Log-odds from which a vocabulary's own term starts: it means what the vocabulary says, whatever else is near.
-const LISTED: f32 = 6.0;
+/// The relation that each of the network's outputs stands for.
+pub const RELATIONS: [Relation; 2] = [Relation::Exact, Relation::Broad];
+
+/// The first mapping is proposed from this chance on: below it, a curator is better off searching.
+const PROPOSED: f32 = 0.5;
+const CONFIDENT: f32 = 0.9;
+/// A mapping is listed from this chance on, plus a share of the chance that nothing fits. So a phrase that surely means
+/// something near keeps its runners-up, and one with nothing near gets no noise.
+const LISTED: f32 = 0.0005;
+const LISTED_SHARE_OF_NONE: f32 = 0.05;
+/// Where a concept lists the phrase itself, any other stays this far behind in log-odds.
+const BEHIND_LISTED: f32 = 3.5;
+/// The popularity that is added to every sense's, so that one that nobody uses keeps a chance.
+const MIN_POPULARITY: f32 = 0.3;
+/// The log-odds that a corpus adds by showing which reading it means.
+const ATTESTED: f32 = 1.5;
+/// The log-odds that a concept loses, and so leaves to the others, by having a qualifier that the phrase lacks.
+const UNSAID_QUALIFIER: f32 = 1.0;
+/// The most that a sense can score where only a list speaks for it, or where it wins only as the commonest of several.
+const MAX_UNATTESTED: f32 = 0.8;
+/// The senses of a name this long are shades of one meaning. Those of a short one, such as `cold`, are far apart.
+const MIN_SPECIFIC_NAME_BYTES: usize = 7;
 
 #[derive(Serialize, Deserialize)]
 pub struct Calibration {
+    pub features: FeatureNames,
     pub with_encoder: Network,
     pub by_spelling: Network,
+}
+
+impl Listing {
+    /// The log-odds of a listed sense, before its popularity is added.
+    fn log_odds(self) -> f32 {
+        match self {
+            Listing::Initials => 0.8,
+            Listing::Abbreviation => 2.8,
+            Listing::Reference => 4.5,
+            Listing::Paraphrase => 5.0,
+            Listing::Vocabulary => 7.0,
+            Listing::Curators => 20.0,
+        }
+    }
+
+    /// How often such a listing is right at best. A blind second reading passed 97% of the paraphrases.
+    fn max_chance(self) -> f32 {
+        if self >= Listing::Vocabulary { 1.0 } else { 0.97 }
+    }
+}
+
+struct Weighed<'a, 'b> {
+    candidate: &'b Candidate<'a>,
+    chance: f32,
+    relation: Relation,
 }
 
 impl Calibration {
     pub fn shipped() -> &'static Calibration {
         static CALIBRATION: LazyLock<Calibration> =
-            LazyLock::new(|| crate::ml::model_file::unpack(SHIPPED).expect("the shipped weights are valid"));
+            LazyLock::new(|| Calibration::from_file(SHIPPED).expect("the shipped mapper is valid"));
         &CALIBRATION
     }
 
-    pub fn log_odds(&self, features: &MatchFeatures) -> f32 {
-        let estimate =
-            if features.is_encoded { &self.with_encoder } else { &self.by_spelling }.score_one(&features.values());
-        if features.is_listed { LISTED + estimate / LISTED + f32::from(features.is_verbatim) } else { estimate }
+    fn from_file(file: &[u8]) -> anyhow::Result<Calibration> {
+        let calibration: Calibration = model_file::unpack(file)?;
+        calibration.features.check(&MatchFeatures::names())?;
+        Ok(calibration)
     }
-}
 
-pub struct MatchFeatures {
-    /// Of the concept's best match.
-    similarity: f32,
-    /// Its matches, each counted by how near it comes to the best.
-    support: f32,
-    others: [f32; MATCH_FEATURES - 2],
-    is_encoded: bool,
-    is_listed: bool,
-    is_verbatim: bool,
-}
-
-/// The words of one key that another lacks, allowing for typos and endings. Stop words do not count.
-fn unmatched<'a>(key: &'a str, other: &'a str) -> impl Iterator<Item = &'a str> {
-    let shares_stem = |a: &str, b: &str| {
-        let shared = a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
-        a == b || shared >= 4 && shared + 2 >= a.len().min(b.len()) || shared >= 1 && typos(a, b).is_some()
-    };
-    key.split(' ').filter(move |word| !other.split(' ').any(|other| shares_stem(word, other)) && !is_stop_word(word))
-}
-
-fn is_negated(key: &str) -> bool {
-    key.split(' ').any(|word| {
-        matches!(word, "no" | "not" | "non" | "without" | "cant" | "cannot" | "never") || word.ends_with("n't")
-    })
-}
-
-impl MatchFeatures {
-    /// `best` is the similarity of the query's best match with any concept.
-    pub(super) fn new(
-        mapper: &Mapper,
-        query: &Query,
-        found: Match,
-        best: f32,
-        name: &Term,
-        concept: &Concept,
-        is_own: bool,
-    ) -> MatchFeatures {
-        let share = |key: &str, other: &str| unmatched(key, other).count() as f32 / key.split(' ').count() as f32;
-        let (lacking, extra) = (share(&query.key, &name.key), share(&name.key, &query.key));
-        // `levels` or `severe` may go unmatched, but not `thyroid`.
-        let rarity = |word| {
-            1.0 - (Tagger::shipped().general_count(word) as f32 + mapper.vocabulary.words().count(word) as f32 / 10.0)
-                .ln_1p()
-                / 6.0
+    /// Each candidate's log-odds for each of the [`RELATIONS`].
+    fn log_odds(&self, candidates: &[Candidate], mapped_by: MappedBy) -> Vec<[f32; 2]> {
+        let network = if mapped_by == MappedBy::Encoder { &self.with_encoder } else { &self.by_spelling };
+        let from_corpus = |candidate: &Candidate| candidate.evidence + ATTESTED * f32::from(candidate.is_attested);
+        let as_listed = |candidate: &Candidate| {
+            Some(candidate.listing?.log_odds() + (candidate.popularity + MIN_POPULARITY).ln() + from_corpus(candidate))
         };
-        let rarest = |key, other| unmatched(key, other).map(rarity).fold(0.0, f32::max);
-        let is_same = name.family == Family::of_key(&query.key);
-        let others = [
-            best - found.similarity(),
-            found.hit.similarity,
-            is_same.into(),
-            lacking,
-            extra,
-            (lacking == 0.0).into(),
-            (extra == 0.0).into(),
-            // A word that nothing explains is often the name of something new, such as a drug.
-            unmatched(&query.key, &name.key).any(|word| mapper.vocabulary.words().is_unknown(word)).into(),
-            (is_negated(&query.key) != is_negated(&name.key)).into(),
-            query.is_guess.into(),
-            (!is_own).into(),
-            paraphrases().find_concept(&concept.cui).is_some().into(),
-            (concept.terms.len() as f32).ln() / 4.0,
-            rarest(&query.key, &name.key),
-            rarest(&name.key, &query.key),
-            (query.key.split(' ').count() as f32).recip(),
-            (name.key.split(' ').count() as f32).recip(),
-        ];
-        let is_listed = is_own && !query.is_guess && *name.key == *query.key;
-        MatchFeatures {
-            similarity: found.similarity(),
-            support: 1.0,
-            others,
-            is_encoded: found.meaning.is_some(),
-            is_listed,
-            is_verbatim: name.text.eq_ignore_ascii_case(&query.text),
+        let best_listed = candidates.iter().filter_map(as_listed).reduce(f32::max);
+        let estimate = |candidate: &Candidate| {
+            let added = from_corpus(candidate) - UNSAID_QUALIFIER * f32::from(candidate.has_unsaid_qualifier());
+            network.score_one(&candidate.features.values()).map(|log_odds| log_odds + added)
+        };
+        let mut all: Vec<[f32; 2]> = candidates.iter().map(estimate).collect();
+
+        // The unlisted are moved back together, which keeps their order.
+        let unlisted = candidates.iter().zip(&all).filter(|(candidate, _)| candidate.listing.is_none());
+        let best_unlisted = unlisted.flat_map(|(_, log_odds)| *log_odds).fold(f32::MIN, f32::max);
+        let setback = best_listed.map_or(0.0, |listed| (best_unlisted + BEHIND_LISTED - listed).max(0.0));
+        for (candidate, log_odds) in candidates.iter().zip(&mut all) {
+            *log_odds = match as_listed(candidate) {
+                Some(listed) => [listed, f32::NEG_INFINITY],
+                None => log_odds.map(|unlisted| unlisted - setback),
+            };
+        }
+        all
+    }
+
+    /// Ranks a phrase's candidates, and decides whether to propose the first.
+    pub fn conclude(&self, query: &Query, candidates: &[Candidate], mapped_by: MappedBy, limit: usize) -> Mapped {
+        let mut chances = self.log_odds(candidates, mapped_by);
+        let none = Choice::chances(chances.as_flattened_mut());
+        let weigh = |(candidate, [same, broader]): (_, [f32; 2])| {
+            let candidate: &Candidate = candidate;
+            let likelier = if same >= broader { Relation::Exact } else { Relation::Broad };
+            Weighed { candidate, chance: same + broader, relation: candidate.relation.unwrap_or(likelier) }
+        };
+        let mut ranked: Vec<Weighed> = candidates.iter().zip(chances).map(weigh).collect();
+        ranked
+            .sort_by(|a, b| b.chance.total_cmp(&a.chance).then(a.candidate.concept.cui.cmp(&b.candidate.concept.cui)));
+        allow_for_other_senses(query, &mut ranked);
+
+        // What is set back behind a listed sense is still worth seeing.
+        let has_listed = ranked.first().is_some_and(|first| first.candidate.listing.is_some());
+        let floor = if has_listed { 0.0 } else { LISTED + LISTED_SHARE_OF_NONE * none };
+        let mapping = |weighed: &Weighed| {
+            Mapping::new(
+                weighed.candidate.vocabulary,
+                weighed.candidate.concept,
+                weighed.candidate.term,
+                weighed.chance,
+            )
+        };
+        let proposed =
+            ranked.first().filter(|first| first.chance >= PROPOSED && !first.candidate.has_unsaid_qualifier());
+        Mapped {
+            mappings: ranked.iter().take(limit).take_while(|weighed| weighed.chance >= floor).map(mapping).collect(),
+            proposal: proposed.map(|first| Proposal { mapping: mapping(first), relation: first.relation }),
+            confident: proposed.is_some_and(|first| first.chance >= CONFIDENT),
+            mapped_by,
         }
     }
+}
 
-    pub(super) fn add(&mut self, similarity: f32) {
-        self.support += (SHARPNESS * (similarity - self.similarity)).exp();
+/// Corrects the first chance where the phrase is listed: its senses may overlap, or a list may lack the one meant.
+fn allow_for_other_senses(query: &Query, ranked: &mut [Weighed]) {
+    let listed = ranked.iter().filter(|weighed| weighed.candidate.listing.is_some());
+    let all_senses: f32 = listed.map(|weighed| weighed.chance).sum();
+    let Some(first) = ranked.first_mut() else { return };
+    let Some(listing) = first.candidate.listing else { return };
+    if listing.is_abbreviation() && !first.candidate.is_attested && !first.candidate.term_is(query) {
+        first.chance = first.chance.min(MAX_UNATTESTED);
+    } else if !listing.is_abbreviation() && query.typed().key.len() >= MIN_SPECIFIC_NAME_BYTES {
+        first.chance = first.chance.max(all_senses.min(MAX_UNATTESTED));
     }
+    first.chance = first.chance.min(listing.max_chance());
+}
 
-    pub fn values(&self) -> [f32; MATCH_FEATURES] {
-        std::array::from_fn(|at| match at {
-            0 => self.similarity,
-            1 => self.support.ln() / 2.0,
-            _ => self.others[at - 2],
-        })
+impl Candidate<'_> {
+    /// Whether the vocabulary itself, and not a reference or a shipped list, has the phrase as this concept's term.
+    fn term_is(&self, query: &Query) -> bool {
+        !self.term.is_attached && *self.term.key == *query.typed().key
     }
+}
+
+#[test]
+fn a_mapper_of_other_features_is_refused() {
+    let network = Network::new(1, 1, 2);
+    let features = ["nearest_name", "older_feature"].into_iter().collect();
+    let file =
+        model_file::pack(&Calibration { features, with_encoder: network.clone(), by_spelling: network }).unwrap();
+    let refusal = Calibration::from_file(&file).err().unwrap().to_string();
+    assert!(refusal.contains("`older_feature` where this build has `second_name`"), "{refusal}");
 }

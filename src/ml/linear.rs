@@ -7,7 +7,11 @@ use serde::{Deserialize, Serialize};
 use crate::ml::algebra::sigmoid;
 
 const EPOCHS: usize = 12;
+const LEARNING_RATE: f32 = 0.3;
+/// Pulls each weight back to where it was, so that a few decisions refine a shipped model and do not replace it.
 const DECAY: f32 = 2e-3;
+/// AdaGrad's sums start here and not at zero, which keeps a rare feature's first step small.
+const INITIAL_SQUARE: f32 = 0.02;
 /// Weights are stored in steps of one part in this.
 const RESOLUTION: f32 = 16.0;
 
@@ -36,7 +40,8 @@ impl Linear {
 
     /// This model, taken further on some examples by AdaGrad. Weights decay towards where they were.
     pub fn fine_tune(&self, mut examples: Vec<(&Sparse, bool)>) -> Linear {
-        let (mut changes, mut squares) = (vec![0.0f32; self.0.len()], vec![0.02f32; self.0.len()]);
+        let mut changes = vec![0.0f32; self.0.len()];
+        let mut squares = vec![INITIAL_SQUARE; self.0.len()];
         let mut random = Xoshiro256Plus::seed_from_u64(0);
         for _ in 0..EPOCHS {
             examples.shuffle(&mut random);
@@ -46,16 +51,20 @@ impl Linear {
                 for feature in item.iter().map(|&feature| usize::from(feature)) {
                     let gradient = error + DECAY * changes[feature];
                     squares[feature] += gradient * gradient;
-                    changes[feature] -= 0.3 * gradient / squares[feature].sqrt();
+                    changes[feature] -= LEARNING_RATE * gradient / squares[feature].sqrt();
                 }
             }
         }
-        Linear(
-            self.0
-                .iter()
-                .zip(changes)
-                .map(|(&weight, change)| (f32::from(weight) + change * RESOLUTION).round() as i8)
-                .collect(),
-        )
+        let changed = |(&weight, change): (&i8, f32)| (f32::from(weight) + change * RESOLUTION).round() as i8;
+        Linear(self.0.iter().zip(changes).map(changed).collect())
     }
+}
+
+#[test]
+fn fine_tuning_moves_only_the_features_that_it_sees() {
+    let (good, bad, unseen) = (vec![1, 2], vec![1, 3], vec![4]);
+    let model = Linear::default().fine_tune([(&good, true), (&bad, false)].repeat(5));
+    assert!(model.score(&good) > 1.0 && model.score(&bad) < -1.0 && model.score(&unseen) == 0.0);
+    let corrected = model.fine_tune(vec![(&vec![2], false); 20]);
+    assert!(corrected.score(&good) < 0.0 && corrected.score(&bad) == model.score(&bad));
 }

@@ -11,7 +11,7 @@ use tokio::sync::OnceCell;
 use uuid::Uuid;
 
 use crate::apps::Index;
-use crate::mapping::TermEmbeddings;
+use crate::mapping::ConceptIndex;
 use crate::ml::encoder::{Encoder, EncoderSource};
 use crate::progress::{Cancelled, Progress};
 use crate::review::RetiredRows;
@@ -32,7 +32,7 @@ pub struct Loaded {
     pub vocabulary: Arc<Vocabulary>,
     pub index: Index,
     pub retired: RetiredRows,
-    embeddings: Mutex<Option<Arc<TermEmbeddings>>>,
+    concept_index: Mutex<Option<Arc<ConceptIndex>>>,
 }
 
 pub struct Service {
@@ -151,7 +151,7 @@ impl Service {
                     index: Index::new(vocabulary.clone(), shows_restricted),
                     vocabulary,
                     retired,
-                    embeddings: Mutex::default(),
+                    concept_index: Mutex::default(),
                 }))
             };
             tokio::task::spawn_blocking(build).await?
@@ -179,18 +179,21 @@ impl Service {
         Ok(encoders[source].clone())
     }
 
-    /// The vectors of a version's names, made on first use. This blocks.
-    pub fn embeddings(
+    /// The mapper's index of a version, made on first use. This blocks.
+    pub fn concept_index(
         &self,
         loaded: &Loaded,
         source: &EncoderSource,
         progress: &Progress,
-    ) -> anyhow::Result<Option<Arc<TermEmbeddings>>> {
-        let Some(encoder) = self.encoder(source, progress)? else { return Ok(None) };
-        let mut embeddings = wait_for(&loaded.embeddings, progress)?;
-        if embeddings.as_ref().is_none_or(|embeddings| embeddings.encoder.fingerprint != encoder.fingerprint) {
-            *embeddings = Some(Arc::new(TermEmbeddings::of(&loaded.vocabulary, encoder, progress)?));
+    ) -> anyhow::Result<Arc<ConceptIndex>> {
+        let encoder = self.encoder(source, progress)?;
+        let mut kept = wait_for(&loaded.concept_index, progress)?;
+        // This process opens each encoder once, so its address tells it from others.
+        let address = |encoder: &Option<Arc<Encoder>>| encoder.as_ref().map(Arc::as_ptr);
+        if let Some(index) = kept.as_ref().filter(|index| address(&index.encoder) == address(&encoder)) {
+            return Ok(index.clone());
         }
-        Ok(embeddings.clone())
+        let index = Arc::new(ConceptIndex::new(&loaded.vocabulary, encoder, progress)?);
+        Ok(kept.insert(index).clone())
     }
 }

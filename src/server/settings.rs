@@ -8,7 +8,7 @@ use anyhow::Context;
 
 use crate::discovery::ranking::default::prior::Prior;
 use crate::formats::read::Limits;
-use crate::ml::encoder::{DEFAULT_ENCODER, Encoder, EncoderSource, Pooling};
+use crate::ml::encoder::{Encoder, EncoderSource, Pooling};
 use crate::progress::Progress;
 use crate::server::store::keys::Secret;
 use crate::standard::Fetcher;
@@ -22,8 +22,8 @@ pub struct Resources {
     /// Threads for each job [default: all cores]
     #[arg(long, env = "LAYTERM_THREADS")]
     pub threads: Option<NonZeroUsize>,
-    /// The phrase encoder: a Hugging Face model's name, with an optional @revision; a folder; or `none`
-    #[arg(long, env = "LAYTERM_ENCODER", default_value = DEFAULT_ENCODER, value_name = "MODEL")]
+    /// The phrase encoder: `builtin`; a Hugging Face model's name, with an optional @revision; a folder; or `none`
+    #[arg(long, env = "LAYTERM_ENCODER", default_value = "builtin", value_name = "MODEL")]
     pub encoder: EncoderSource,
     /// How the encoder's word pieces become one vector [default: as the model states, else mean]
     #[arg(long, env = "LAYTERM_POOLING", value_enum)]
@@ -45,10 +45,7 @@ impl Resources {
     }
 
     pub fn open_encoder(&self, source: &EncoderSource, progress: &Progress) -> anyhow::Result<Option<Arc<Encoder>>> {
-        if *source == EncoderSource::None {
-            return Ok(None);
-        }
-        Ok(Encoder::open(source, self.pooling, &self.cache()?, progress)?.map(Arc::new))
+        Ok(Encoder::open(source, self.pooling, || self.cache(), progress)?.map(Arc::new))
     }
 
     fn cache(&self) -> anyhow::Result<PathBuf> {
@@ -64,7 +61,11 @@ impl Resources {
         let read = |path: &PathBuf| crate::ml::model_file::unpack(&std::fs::read(path)?);
         self.prior
             .as_ref()
-            .map(|path| read(path).with_context(|| format!("cannot read the prior {}", path.display())))
+            .map(|path| {
+                read(path).with_context(|| {
+                    format!("cannot read the prior {}; one from another release must be trained again", path.display())
+                })
+            })
             .transpose()
     }
 

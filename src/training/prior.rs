@@ -2,32 +2,41 @@
 
 use anyhow::Context;
 use foldhash::HashMap;
-use ndarray::{Array2, Axis};
+use ndarray::Axis;
 
 use crate::discovery::mining::PhraseId;
 use crate::discovery::ranking::RankingContext;
 use crate::discovery::ranking::default::neighbours::is_technical;
-use crate::discovery::ranking::default::prior::{self, Label, Prior, with_column};
-use crate::ml::encoder::Encoder;
-use crate::ml::{Linear, Network, Sparse, Trees, cross_fit};
+use crate::discovery::ranking::default::prior::{self, Label, Prior};
+use crate::ml::encoder::{Encoder, Wording};
+use crate::ml::{FeatureTable, Forest, Linear, Network, Sparse, Trees, cross_fit, model_file};
 use crate::progress::Progress;
 use crate::text::lexicon::Lexicon;
 use crate::text::{Family, term_key};
 
 const FOLDS: u64 = 6;
+/// A corpus adds one known name for so many of its labelled candidates.
 const LABELS_FOR_A_NAME: usize = 25;
+const FOREST: Forest = Forest { trees: 200, depth: 4 };
+
+/// One phrase in one corpus.
+#[derive(Clone, Copy)]
+struct Example {
+    is_worth_adding: bool,
+    /// From models that did not see its family: the trees must learn how far to trust those models on new terms.
+    spelling_score: f32,
+    meaning_score: f32,
+}
 
 pub struct Trainer {
-    labels: Vec<Label>,
-    by_key: HashMap<String, usize>,
     spelling: Linear,
     meaning: Network,
     encoder: u64,
-    /// Each label's spelling and meaning scores, from models that did not see its family: the trees must learn how
-    /// far to trust those models on new terms.
-    unseen_scores: [Vec<f32>; 2],
-    /// For each corpus, the labels that are candidates in it, and how it uses them.
-    usages: Vec<(Vec<usize>, Array2<f32>)>,
+    /// By term key.
+    labelled: HashMap<String, Example>,
+    /// The examples that the corpora gave, and for each corpus how it uses them.
+    examples: Vec<Example>,
+    usages: Vec<FeatureTable>,
 }
 
 /// The commonest seeds that no dictionary has. Few labelled terms are new drugs or devices, and these were once, so
@@ -50,74 +59,75 @@ impl Trainer {
         let labels: Vec<Label> = prior::labels().filter(is_kept).collect();
         let keys: Vec<String> = labels.iter().map(|label| term_key(label.term)).collect();
         let features: Vec<Sparse> = keys.iter().map(|key| prior::spelling_features(key)).collect();
-        let vectors = encoder.encode_and_keep(&labels.iter().map(|label| label.term).collect::<Vec<_>>(), progress)?;
+        let vectors = prior::encode_labels(&labels, encoder, progress)?;
         let fit_spelling = |chosen: &[usize]| {
-            Ok(Linear::default()
-                .fine_tune(chosen.iter().map(|&at| (&features[at], labels[at].is_worth_adding)).collect()))
+            Linear::default().fine_tune(chosen.iter().map(|&at| (&features[at], labels[at].is_worth_adding)).collect())
         };
-        let fit_meaning = |chosen: &[usize]| Ok(prior::fit_meaning(&vectors, chosen, &labels));
+        let fit_meaning = |chosen: &[usize]| prior::fit_meaning(&vectors, chosen, &labels);
+
         let folds: Vec<usize> = keys.iter().map(|key| (Family::of_key(key).0 % FOLDS) as usize).collect();
-        let unseen_scores = [
-            cross_fit(&folds, fit_spelling, |model, held| held.iter().map(|&at| model.score(&features[at])).collect())?,
-            cross_fit(&folds, fit_meaning, |model, held| model.score(&vectors.select(Axis(0), held)))?,
-        ];
-        let all: Vec<usize> = (0..labels.len()).collect();
-        let (spelling, meaning) = (fit_spelling(&all)?, fit_meaning(&all)?);
-        let by_key = keys.into_iter().zip(0..).collect();
+        let spelling_scores = cross_fit(&folds, |fitted, held_out| {
+            let model = fit_spelling(fitted);
+            Ok(held_out.iter().map(|&at| model.score(&features[at])).collect())
+        })?;
+        let meaning_scores =
+            cross_fit(&folds, |fitted, held_out| Ok(fit_meaning(fitted).score(&vectors.select(Axis(0), held_out))))?;
+        let example = |at: usize| Example {
+            is_worth_adding: labels[at].is_worth_adding,
+            spelling_score: spelling_scores[at],
+            meaning_score: meaning_scores[at],
+        };
+        let all = Vec::from_iter(0..labels.len());
         Ok(Trainer {
-            labels,
-            by_key,
-            spelling,
-            meaning,
-            encoder: encoder.fingerprint,
-            unseen_scores,
+            spelling: fit_spelling(&all),
+            meaning: fit_meaning(&all),
+            encoder: encoder.fingerprint(),
+            labelled: keys.into_iter().zip(all.into_iter().map(example)).collect(),
+            examples: Vec::new(),
             usages: Vec::new(),
         })
     }
 
     pub fn add_corpus(&mut self, context: &RankingContext) -> anyhow::Result<()> {
-        let labelled =
-            context.candidates.iter().filter_map(|&id| Some((id, *self.by_key.get(&context.table[id].key)?)));
-        let (mut ids, mut labels): (Vec<_>, Vec<_>) = labelled.unzip();
-        let spelling = context.map(|id| self.spelling.score(&prior::spelling_features(&context.table[id].key)))?;
+        let table = context.table;
+        let labelled = context.candidates.iter().filter_map(|&id| Some((id, *self.labelled.get(&table[id].key)?)));
+        let (mut ids, examples): (Vec<_>, Vec<_>) = labelled.unzip();
+        self.examples.extend(examples);
+
+        let spelling = context.map(|id| self.spelling.score(&prior::spelling_features(&table[id].key)))?;
         let names = known_names(context, ids.len() / LABELS_FOR_A_NAME);
+        let wordings: Vec<Wording> = names.iter().map(|&id| table[id].wording()).collect();
         let encoder = context.knowledge.encoder.context("training needs an encoder")?;
-        let embeddings =
-            self.meaning.score(&context.encode(encoder, names.iter().map(|&id| &*context.table[id].term))?);
-        for (id, meaning) in names.into_iter().zip(embeddings) {
+        let meaning_scores = self.meaning.score(&prior::encode(&wordings, encoder, context.corpus.progress)?);
+        for (id, meaning_score) in names.into_iter().zip(meaning_scores) {
             ids.push(id);
-            labels.push(self.labels.len());
-            self.labels.push(Label { term: "", sources: "", is_worth_adding: true });
-            self.unseen_scores[0].push(spelling[id]);
-            self.unseen_scores[1].push(meaning);
+            self.examples.push(Example { is_worth_adding: true, spelling_score: spelling[id], meaning_score });
         }
-        self.usages.push((labels, prior::usage(context, &ids, &spelling)?));
+        self.usages.push(prior::usage(context, &ids, &spelling)?);
         Ok(())
     }
 
     pub fn finish(self) -> anyhow::Result<Vec<u8>> {
-        let labels: Vec<usize> = self.usages.iter().flat_map(|(labels, _)| labels.clone()).collect();
-        anyhow::ensure!(labels.len() >= 100, "the corpora hold only {} labelled candidates", labels.len());
-        let mut rows =
-            ndarray::concatenate(Axis(0), &self.usages.iter().map(|(_, usage)| usage.view()).collect::<Vec<_>>())?;
-        let all: Vec<usize> = (0..labels.len()).collect();
-        let [without_meaning, with_meaning] = self.unseen_scores.map(|scores| {
-            rows = with_column(&rows, labels.iter().map(|&label| scores[label]));
-            Trees::fit(&rows, &all, |at| self.labels[labels[at]].is_worth_adding, 200, 4)
-        });
-        let (without_meaning, with_meaning) = (without_meaning?, with_meaning?);
-        let label = |(key, &at): (&String, &usize)| {
-            (xxhash_rust::xxh3::xxh3_64(key.as_bytes()), self.labels[at].is_worth_adding)
-        };
-        let mut remembered: Vec<_> = self.by_key.iter().map(label).collect();
+        let examples = &self.examples;
+        anyhow::ensure!(examples.len() >= 100, "the corpora hold only {} labelled candidates", examples.len());
+        let usage = FeatureTable::stack(&self.usages)?;
+        let with_spelling = usage.with_column(prior::SPELLING, examples.iter().map(|example| example.spelling_score));
+        let with_both = with_spelling.with_column(prior::MEANING, examples.iter().map(|example| example.meaning_score));
+        let all = Vec::from_iter(0..examples.len());
+        let fit = |features| Trees::fit(features, &all, |at| examples[at].is_worth_adding, FOREST);
+        let (without_meaning, with_meaning) = rayon::join(|| fit(&with_spelling), || fit(&with_both));
+
+        let label =
+            |(key, example): (&String, &Example)| (xxhash_rust::xxh3::xxh3_64(key.as_bytes()), example.is_worth_adding);
+        let mut remembered: Vec<_> = self.labelled.iter().map(label).collect();
         remembered.sort_unstable();
-        crate::ml::model_file::pack(&Prior {
+        model_file::pack(&Prior {
             remembered,
             spelling: self.spelling,
             meaning: self.meaning,
             encoder: self.encoder,
-            without_meaning,
-            with_meaning,
+            without_meaning: without_meaning?,
+            with_meaning: with_meaning?,
         })
     }
 }

@@ -23,8 +23,9 @@ pub use group::{SemanticGroup, split_semantic_tag};
 pub use merge::{Merge, Reason};
 pub use record::{CHV_SOURCE, ERRATA_SOURCE, Entry, FactKind, LOCAL_SOURCE, Record, Relation};
 pub use spelling::{Effort, Hit, NameId, SpellingIndex};
-pub use words::{WordIndex, letters, typos, typos_allowed, typos_within};
+pub use words::{WordIndex, is_misspelling, letters, typos, typos_allowed, typos_within};
 
+use crate::ml::encoder::Wording;
 use crate::text::Family;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -112,6 +113,12 @@ pub struct Term {
     /// Whether an attached reference has it, alone or as well.
     pub is_in_references: bool,
     pub relation: Relation,
+}
+
+impl Term {
+    pub fn wording(&self) -> Wording<'_> {
+        Wording { text: &self.text, key: &self.key }
+    }
 }
 
 #[derive(Default)]

@@ -31,7 +31,7 @@ impl Effort {
     /// For every phrase of a corpus.
     pub const QUICK: Effort = Effort { postings: 2500, rescored: 24 };
     /// For the few that a person will read.
-    pub const THOROUGH: Effort = Effort { postings: 60_000, rescored: 200 };
+    pub const THOROUGH: Effort = Effort { postings: 16_000, rescored: 80 };
 }
 
 /// Lists laid end to end.

@@ -56,12 +56,32 @@ fn is_derived(typed: &str, word: &str) -> bool {
         .any(|stem| word.starts_with(&stem[..stem.len().saturating_sub(1)]))
 }
 
+/// Whether a word is a compound whose last part is inflected, as `breastfed` is of `breastfeed`.
+fn is_inflected_compound(typed: &str, word: &str) -> bool {
+    /// Shorter parts are words by chance.
+    const MIN_PART_BYTES: usize = 3;
+    let splits =
+        (MIN_PART_BYTES..=typed.len().saturating_sub(MIN_PART_BYTES)).filter_map(|at| typed.split_at_checked(at));
+    splits.into_iter().any(|(first, last)| {
+        let base = Lexicon::shipped().get(last).and_then(|form| form.base.as_deref());
+        base.is_some() && word.strip_prefix(first) == base && Lexicon::shipped().get(first).is_some()
+    })
+}
+
 /// Whether two words begin with prefixes that look alike and mean different things.
 fn is_opposed(typed: &str, word: &str) -> bool {
     let begin = |first, second| typed.starts_with(first) && word.starts_with(second);
     [("hypo", "hyper"), ("macro", "micro"), ("inter", "intra"), ("pre", "pro"), ("endo", "exo")]
         .into_iter()
         .any(|(one, other)| begin(one, other) || begin(other, one))
+}
+
+/// Whether an unknown word is another with a typo, and not a proper form of it or its opposite.
+pub fn is_misspelling(typed: &str, word: &str) -> bool {
+    typos(typed, word).is_some()
+        && !is_derived(typed, word)
+        && !is_inflected_compound(typed, word)
+        && !is_opposed(typed, word)
 }
 
 impl WordIndex {
@@ -88,6 +108,13 @@ impl WordIndex {
 
     /// The words that an unknown one could be a misspelling of: the nearest, and among those the commonest, first.
     pub fn corrections(&self, base: &str) -> Vec<&str> {
+        let mut words = self.look_alikes(base);
+        words.retain(|word| is_misspelling(base, word));
+        words
+    }
+
+    /// The same, with the words that it may be a proper form of.
+    pub fn look_alikes(&self, base: &str) -> Vec<&str> {
         if typos_allowed(base) == 0 || !base.bytes().all(|byte| byte.is_ascii_lowercase()) || !self.is_unknown(base) {
             return Vec::new();
         }
@@ -100,7 +127,7 @@ impl WordIndex {
         let mut found: Vec<_> = alike
             .filter_map(|(word, _)| Some((typos(base, word)?, std::cmp::Reverse(self.counts[word]), &**word)))
             .collect();
-        found.retain(|(.., word)| !is_derived(base, word) && !is_opposed(base, word));
+        found.retain(|(.., word)| !is_opposed(base, word));
         found.sort_unstable();
         found.into_iter().map(|(.., word)| word).collect()
     }
@@ -114,6 +141,7 @@ mod tests {
     fn another_prefix_or_ending_is_no_typo() {
         assert!(is_opposed("macronutrient", "micronutrient") && is_opposed("hypertonia", "hypotonia"));
         assert!(!is_opposed("hypothyriod", "hypothyroid"));
+        assert!(is_inflected_compound("breastfed", "breastfeed") && !is_inflected_compound("nosebled", "nosebleeds"));
         assert!(is_derived("prediabetic", "prediabetes") && !is_derived("bolous", "bolus"));
     }
 }

@@ -1,15 +1,17 @@
-//! The default ranking and the mapper. The first run downloads the encoder.
+//! The default ranking and the mapper. The first run downloads an ONNX encoder.
 
+use std::collections::HashMap;
 use std::io::{BufRead, BufReader, Write};
 
 use layterm::discovery::ranking::{Decision, Knowledge, Method, RankingContext};
 use serde_json::{Value, json};
 
-use crate::app::{POSTS, TestApp, VOCABULARY, column, layterm, list, text};
+use crate::app::{POSTS, TestApp, VOCABULARY, column, extended, layterm, list, text};
 use crate::cli::{SAMPLE, failure, output};
 use crate::mining::{sample_posts, starter_vocabulary, with_context};
 
-const ENCODER: (&str, &str) = ("LAYTERM_ENCODER", layterm::ml::encoder::DEFAULT_ENCODER);
+const BUILTIN: (&str, &str) = ("LAYTERM_ENCODER", "builtin");
+const ONNX: (&str, &str) = ("LAYTERM_ENCODER", layterm::ml::encoder::MINILM);
 
 fn map(app: &TestApp, vocabulary: &str, phrases: &[&str]) -> Vec<Value> {
     list(&app.post(&format!("/v1/vocabularies/{vocabulary}/map"), json!({"phrases": phrases})).expect(200)["results"])
@@ -18,9 +20,9 @@ fn map(app: &TestApp, vocabulary: &str, phrases: &[&str]) -> Vec<Value> {
 
 #[test]
 fn a_job_with_the_encoder_puts_real_terms_first_and_says_what_each_is() {
-    let app = TestApp::start_with(&[ENCODER]);
+    let app = TestApp::start_with(&[BUILTIN]);
     let job = app.mine(&app.upload_sample());
-    assert!(text(&app.get(&job).expect(200)["models"]["encoder"]).starts_with("Xenova/all-MiniLM-L6-v2@751b"));
+    assert_eq!(app.get(&job).expect(200)["models"]["encoder"], "builtin");
     let suggestions = app.all(&format!("{job}/suggestions"));
     let of = |term: &str| suggestions.iter().find(|item| text(&item["term"]).eq_ignore_ascii_case(term)).unwrap();
     for (term, kind, long_form) in [
@@ -43,10 +45,18 @@ fn a_job_with_the_encoder_puts_real_terms_first_and_says_what_each_is() {
     let results = map(&app, "starter", &["my head is pounding", " Dostarlimab ", ""]);
     assert_eq!(column(&results, "phrase"), ["my head is pounding", " Dostarlimab ", ""]);
     assert_eq!(results[0]["mappings"][0]["consumer_name"], "headache");
-    assert_eq!(
-        (&results[1]["confident"], list(&results[1]["mappings"]).len(), &results[2]["mappings"]),
-        (&json!(false), 5, &json!([]))
-    );
+    assert_eq!(results[0]["proposal"], extended(&results[0]["mappings"][0], json!({"relation": "exact"})));
+    assert_eq!((&results[1]["proposal"], &results[2]["mappings"]), (&Value::Null, &json!([])));
+
+    let csv = app.get(&format!("{job}/export")).body;
+    let rows: Vec<HashMap<String, String>> = csv::Reader::from_reader(csv.as_bytes()).deserialize().flatten().collect();
+    assert_eq!(rows.len(), suggestions.len());
+    for (row, item) in rows.iter().zip(&suggestions) {
+        for field in ["cui", "relation"] {
+            assert_eq!(row[field], item["proposal"][field].as_str().unwrap_or_default(), "{item}");
+        }
+        assert_eq!(row["authors"], item["authors"].to_string());
+    }
 }
 
 #[test]
@@ -55,7 +65,7 @@ fn only_new_strings_are_encoded_and_no_phrase_is_kept() {
     let shared = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache/models");
     std::fs::create_dir_all(&shared).unwrap();
     std::os::unix::fs::symlink(shared, cache.path().join("models")).unwrap();
-    let app = TestApp::start_with(&[ENCODER, ("LAYTERM_CACHE_DIR", cache.path().to_str().unwrap())]);
+    let app = TestApp::start_with(&[ONNX, ("LAYTERM_CACHE_DIR", cache.path().to_str().unwrap())]);
     let vectors = || {
         let folder = std::fs::read_dir(cache.path().join("vectors")).unwrap().next().unwrap().unwrap().path();
         std::fs::read_dir(folder).unwrap().map(|file| file.unwrap().metadata().unwrap().len()).sum::<u64>() / (16 + 384)
@@ -81,7 +91,7 @@ fn an_encoder_that_cannot_be_had_names_the_other_options() {
         }
     });
     let cache = tempfile::tempdir().unwrap();
-    for (encoder, cause) in [(ENCODER.1, "not the pinned one"), ("./nowhere", "holds no model.onnx")] {
+    for (encoder, cause) in [(ONNX.1, "not the pinned one"), ("./nowhere", "holds no model.onnx")] {
         let mut command = layterm();
         command
             .arg("mine")
@@ -122,10 +132,13 @@ fn the_next_job_learns_from_decisions() {
             ["brain fog", "brain zap"]
                 .map(|key| *order.iter().find(|(id, _)| context.table[*id].key == key).map(|(_, score)| score).unwrap())
         };
-        let rejected = ["brain fog", "brain zapping", "zaps", "head zaps", "brain buzz"]
-            .map(|term| Decision { term: term.into(), is_accepted: false });
+        let rejected =
+            ["brain fog", "brain zapping", "zaps", "head zaps", "brain buzz"].map(|term| Decision::new(term, false));
         let (before, after) = (ranks(&[]), ranks(&rejected));
         assert!(before[0] > 0.0 && after[0] == 0.0 && after[1] < before[1], "{before:?} {after:?}");
+        // A rejection covers what was judged, and an acceptance its other word orders too.
+        assert!(ranks(&[Decision::new("fog brain", false)])[0] > 0.0);
+        assert_eq!(ranks(&[Decision::new("fog brain", true)])[0], 0.0);
     });
 }
 

@@ -1,10 +1,14 @@
 //! The mining library, without a server.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use layterm::discovery::mining::{Corpus, Document, DocumentSink, Parameters, PhraseTable};
+use layterm::discovery::ranking::simiterm::Features;
 use layterm::discovery::ranking::{Knowledge, RankingContext};
 use layterm::discovery::suggestions::MiningResult;
+use layterm::mapping::ConceptIndex;
+use layterm::ml::encoder::Encoder;
 use layterm::progress::Progress;
 use layterm::vocabulary::Vocabulary;
 use layterm::vocabulary::{Entry, Record};
@@ -142,7 +146,7 @@ fn a_seed_does_not_count_itself_or_its_family() {
     with_context(&documents, &vocabulary(&["chest pain", "pain in chest", "fever"]), &counting_all(), |context| {
         let id = context.table.ids().find(|&id| context.table[id].term == "chest pain").unwrap();
         let feature =
-            |name| context.features().unwrap().columns.iter().find(|column| column.name == name).unwrap().values[id];
+            |name| Features::of(context).unwrap().columns.iter().find(|column| column.name == name).unwrap().values[id];
         // Only `fever` counts: two words away in one sentence, and the other has none, which counts as ten.
         assert_eq!((feature("seed_stickiness"), feature("seed_distance"), feature("contains_seed")), (0.5, 6.0, 0.0));
         assert!(feature("vocabulary_similarity") < 0.5);
@@ -164,7 +168,8 @@ fn results_do_not_depend_on_shards_threads_or_spilling() {
             let corpus = Corpus::in_shards_of(shard_bytes, reader(&documents), &parameters, budget, &progress).unwrap();
             let table = PhraseTable::mine(&corpus, &known).unwrap();
             let context = RankingContext::new(&corpus, &table, Knowledge::new(&known, &none));
-            let result = MiningResult::of(&context, None, clap::ValueEnum::value_variants()).unwrap();
+            let index = ConceptIndex::new(&known, Some(Arc::new(Encoder::Builtin)), &progress).unwrap();
+            let result = MiningResult::of(&context, &index, clap::ValueEnum::value_variants()).unwrap();
             let evidence: Vec<_> = result.terms.iter().map(|mined| (&mined.features, &mined.examples)).collect();
             serde_json::json!([result.suggestions().collect::<Vec<_>>(), evidence, result.rankings])
         })

@@ -265,6 +265,7 @@ fn logistic_fits_master_votes_where_there_are_enough() {
         let vote = |&id: &usize| Decision {
             term: context.table[id].term.clone(),
             is_accepted: context.table[id].is_noun_phrase(),
+            concepts: Vec::new(),
         };
         let votes: Vec<Decision> = context.candidates.iter().map(vote).collect();
         let fit = |decisions| {

@@ -3,7 +3,10 @@
 use std::io::{Read, Write};
 use std::path::PathBuf;
 
+use layterm::progress::Progress;
+use layterm::standard::Fetcher;
 use layterm::text::tagger::Tagger;
+use layterm::vocabulary::Vocabulary;
 
 use crate::app::TestApp;
 
@@ -20,6 +23,17 @@ pub fn real_file(name: &str) -> Option<PathBuf> {
 }
 
 pub const CHV: &str = "vocabularies/CHV_flatfiles_all.zip";
+pub const HPO: &str = "vocabularies/hp.obo.gz";
+
+/// The standard vocabulary, from a mirror of the real files.
+pub fn standard_vocabulary() -> Vocabulary {
+    let folder = tempfile::tempdir().unwrap();
+    let others = std::fs::read_dir(real_file("vocabularies/open/mirror").unwrap()).unwrap();
+    for path in others.map(|entry| entry.unwrap().path()).chain([CHV, HPO].map(|name| real_file(name).unwrap())) {
+        std::fs::copy(&path, folder.path().join(path.file_name().unwrap())).unwrap();
+    }
+    Fetcher::new(folder.path(), folder.path().to_str()).builder(&Progress::default(), |_| {}).unwrap().build()
+}
 
 #[test]
 fn the_tagger_reaches_95_percent() {

@@ -28,6 +28,7 @@
 /**
  * @typedef {{id: string, rank: number, term: string, variants: string[], frequency: number, documents: number,
  *   authors: number, kind: string, long_form: string | null, mappings: Concept[], in_references: boolean,
+ *   proposal: (Concept & {relation: string}) | null,
  *   semantic_types: {name: string}[], status: string, cluster: {id: number, seeds: string[]}}} Suggestion
  */
 /** @typedef {{text: string, start: number, end: number}} Example */

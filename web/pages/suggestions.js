@@ -10,7 +10,6 @@ import { may } from "../lib/session.js";
 import { debounced } from "../lib/time.js";
 import { badge, disclosure, download, empty, figure, hint, linkButton, row, table, tableRow } from "../lib/widgets.js";
 import { castWithUndo } from "../parts/ballots.js";
-import { likelyConcept } from "../parts/concepts.js";
 import { termButton } from "../parts/evidence.js";
 import { draftOf } from "../parts/judgement.js";
 import { aboutJob } from "../parts/scope.js";
@@ -62,6 +61,13 @@ function bulkJudgement(suggestion, verdict) {
   return verdict === "accept" ? { term, verdict, concepts, labels } : { term, verdict, concepts: [], labels: [] };
 }
 
+/** @param {Suggestion["proposal"]} proposal */
+function proposalCell(proposal) {
+  if (!proposal) return h("small", {}, "None");
+  const relation = proposal.relation === "exact" ? "" : `${proposal.relation}, `;
+  return [proposal.name, " ", h("small", {}, relation + percent(proposal.score ?? 0))];
+}
+
 export const suggestionsPage = aboutJob((job, { params, signal }, otherJobs) => {
   const [filters, results, links] = [filterForm(job, params, otherJobs), region(), row()];
   const bulk = h("div", { class: "actions", hidden: true });
@@ -92,16 +98,15 @@ export const suggestionsPage = aboutJob((job, { params, signal }, otherJobs) => 
 
   /** @param {Suggestion} suggestion @param {typeof boxes} own */
   function line(suggestion, own) {
-    const { rank, term, kind, long_form, frequency, authors, status } = suggestion;
+    const { rank, term, kind, long_form, frequency, authors, status, proposal } = suggestion;
     const box = h("input", { type: "checkbox", "aria-label": `Select ${term}`, onchange: showSelection });
-    const concept = likelyConcept(suggestion);
     own.set(box, suggestion);
     return tableRow(
       ...(may("admin") ? [box] : []),
       figure(number(rank)),
       [termButton(job, suggestion, load), long_form && h("small", {}, ` ${long_form}`)],
       badge(kind),
-      concept ? [concept.name, " ", h("small", {}, percent(concept.score ?? 0))] : h("small", {}, "None"),
+      proposalCell(proposal),
       figure(number(frequency)),
       figure(number(authors)),
       badge(status),

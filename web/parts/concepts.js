@@ -5,18 +5,13 @@ import { field, form, submit } from "../lib/controls.js";
 import { openDialog } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
 import { hint, row } from "../lib/widgets.js";
-/** @import {Concept, Suggestion} from "../lib/types.js" */
+/** @import {Concept} from "../lib/types.js" */
 
-/** From this score on, the server too takes a mapping to be likely. */
-const LIKELY = 0.45;
-/** The nearest concepts are always listed, and below this score they are only noise to read. */
+/** Below this score, a runner-up is only noise to read. */
 const PLAUSIBLE = 0.05;
 
 /** @param {Concept[]} mappings */
 export const plausible = (mappings) => mappings.filter(({ score = 1 }) => score >= PLAUSIBLE);
-
-/** @param {Suggestion} suggestion */
-export const likelyConcept = ({ mappings: [first] }) => ((first?.score ?? 0) >= LIKELY ? first : undefined);
 
 /** @param {Concept[]} concepts */
 export const distinct = (concepts) =>

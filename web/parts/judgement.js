@@ -10,7 +10,7 @@ import { pause } from "../lib/time.js";
 import { hint, row } from "../lib/widgets.js";
 import { castWithUndo } from "./ballots.js";
 import { conceptPicker } from "./concept-picker.js";
-import { conceptById, conceptsByMeaning, likelyConcept, plausible } from "./concepts.js";
+import { conceptById, conceptsByMeaning, plausible } from "./concepts.js";
 import { LABELS } from "./criteria.js";
 /** @import {Choice} from "./concept-picker.js" */
 /** @import {Concept, Judgement, Sense, Suggestion, Verdict} from "../lib/types.js" */
@@ -26,12 +26,12 @@ function isMisspelt({ kind, term, long_form }) {
 
 /** What accepting a suggestion means, unless the curator changes it. @param {Suggestion} suggestion @returns {Draft} */
 export function draftOf(suggestion) {
-  const concept = likelyConcept(suggestion);
+  const { proposal } = suggestion;
   return {
     term: suggestion.term,
     longForm: suggestion.long_form,
     proposed: plausible(suggestion.mappings),
-    chosen: concept ? [{ concept, relation: "exact" }] : [],
+    chosen: proposal ? [{ concept: proposal, relation: proposal.relation }] : [],
     labels: isMisspelt(suggestion) ? ["disparaged"] : [],
   };
 }

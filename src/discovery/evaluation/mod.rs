@@ -75,7 +75,11 @@ pub struct Experiment<'a> {
     pub design: &'a Design,
 }
 
-impl Experiment<'_> {
+impl<'a> Experiment<'a> {
+    pub fn of(context: &RankingContext<'a>, methods: &'a [Method], design: &'a Design) -> Experiment<'a> {
+        Experiment { corpus: context.corpus, table: context.table, knowledge: context.knowledge, methods, design }
+    }
+
     pub fn run(&self) -> anyhow::Result<Results> {
         self.corpus.progress.enter(Stage::Evaluating)?;
         match self.design.protocol {

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::ops::Index;
-use std::sync::OnceLock;
 
 use ndarray::Array2;
 use rayon::prelude::*;
@@ -13,6 +12,8 @@ use super::evidence::Gather;
 use super::shard::sentence_hash;
 use super::trie::NONE;
 use super::{Corpus, Evidence, Nesting, Partition, PrivateWords, Spans, Trie, count_phrases};
+use crate::discovery::memo::Memo;
+use crate::ml::encoder::Wording;
 use crate::progress::Stage;
 use crate::text::{Family, Tag};
 use crate::vocabulary::Vocabulary;
@@ -52,10 +53,8 @@ pub struct PhraseTable {
     pub widest_use: u32,
     pub private_words: PrivateWords,
     pub(super) trie: Trie,
-    vectors: OnceLock<Array2<f32>>,
-    partitions: OnceLock<Vec<Partition>>,
-    /// For the `bag_of_words` method, whose vectors depend on no vocabulary.
-    pub(crate) bags: OnceLock<Array2<f32>>,
+    /// What is computed from the table alone, and so serves every fold of an evaluation.
+    pub(in crate::discovery) memo: Memo,
 }
 
 impl PhraseTable {
@@ -99,9 +98,7 @@ impl PhraseTable {
             widest_use,
             private_words,
             trie,
-            vectors: OnceLock::new(),
-            partitions: OnceLock::new(),
-            bags: OnceLock::new(),
+            memo: Memo::default(),
         };
         table.nesting = Nesting::of_all(&table);
         Ok(table)
@@ -123,12 +120,17 @@ impl PhraseTable {
 
     /// A vector for each phrase, from the words around it in the corpus.
     pub fn vectors(&self, corpus: &Corpus) -> anyhow::Result<&Array2<f32>> {
-        crate::discovery::once::once(&self.vectors, || super::vectors::compute(corpus, self))
+        self.memo.get_or_compute(|| super::vectors::compute(corpus, self))
     }
 
     /// Every frequent word sequence, stop words or not, with its frequency-conserving count.
     pub fn partitions(&self, corpus: &Corpus) -> anyhow::Result<&Vec<Partition>> {
-        crate::discovery::once::once(&self.partitions, || super::partitions::compute(corpus))
+        self.memo.get_or_compute(|| super::partitions::compute(corpus))
+    }
+
+    /// How many words the corpus has, apart from rare ones.
+    pub fn word_total(&self) -> u64 {
+        self.word_counts.iter().map(|&count| u64::from(count)).sum()
     }
 
     pub fn c_value(&self, id: PhraseId) -> f32 {
@@ -173,6 +175,10 @@ impl Phrase {
             words,
             evidence,
         }
+    }
+
+    pub fn wording(&self) -> Wording<'_> {
+        Wording { text: &self.term, key: &self.key }
     }
 
     pub fn frequency(&self) -> u32 {

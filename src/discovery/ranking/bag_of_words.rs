@@ -1,6 +1,6 @@
 //! He et al.'s bag-of-words baseline: simiTerm's clustering, on principal components of the terms that share a sentence.
 
-use ndarray::Array2;
+use ndarray::{Array1, Array2};
 use rayon::prelude::*;
 
 use super::simiterm::{Clustering, Space, by_nearness};
@@ -17,14 +17,29 @@ const ROWS_A_PART: usize = 2048;
 
 pub struct BagOfWords;
 
-impl Space for Array2<f32> {
+/// Each phrase's bag of words, on its principal components.
+struct Bags(Array2<f32>);
+
+impl Space for Bags {
     fn dimensions(&self) -> usize {
-        self.ncols()
+        self.0.ncols()
     }
 
     fn fill(&self, id: PhraseId, vector: &mut [f32]) {
-        vector.copy_from_slice(row(self, id));
+        vector.copy_from_slice(row(&self.0, id));
     }
+}
+
+/// How many of the first components explain [`VARIANCE_KEPT`].
+fn components_needed(variances: &Array1<f32>) -> usize {
+    let wanted = variances.sum() * VARIANCE_KEPT;
+    let mut explained = 0.0;
+    let mut count = 0;
+    while count < variances.len() && explained < wanted {
+        explained += variances[count];
+        count += 1;
+    }
+    count.max(1)
 }
 
 fn components(corpus: &Corpus, table: &PhraseTable) -> anyhow::Result<Array2<f32>> {
@@ -39,14 +54,7 @@ fn components(corpus: &Corpus, table: &PhraseTable) -> anyhow::Result<Array2<f32
         })
     };
     let pca = Pca::fit(bags(&commonest[..commonest.len().min(ROWS_FITTED)]).view())?;
-    let explained = pca.variances.iter().scan(0.0, |sum, variance| {
-        Some({
-            *sum += variance;
-            *sum - variance
-        })
-    });
-    let wanted = pca.variances.sum() * VARIANCE_KEPT;
-    let kept = explained.take_while(|&before| before < wanted).count().max(1);
+    let kept = components_needed(&pca.variances);
     let all: Vec<PhraseId> = table.ids().collect();
     let parts: Vec<_> = all.par_chunks(ROWS_A_PART).map(|ids| pca.project(bags(ids).view(), kept)).collect();
     Ok(fill_rows(all.len(), kept, |id, vector| {
@@ -56,7 +64,7 @@ fn components(corpus: &Corpus, table: &PhraseTable) -> anyhow::Result<Array2<f32
 
 impl Ranker for BagOfWords {
     fn score(&self, context: &RankingContext) -> anyhow::Result<Scores> {
-        let space = crate::discovery::once::once(&context.table.bags, || components(context.corpus, context.table))?;
+        let space = context.table.memo.get_or_compute(|| components(context.corpus, context.table).map(Bags))?;
         Ok(by_nearness(context, &Clustering::fit(context, space, context.corpus.parameters.clusters)?).into())
     }
 }

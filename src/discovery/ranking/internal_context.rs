@@ -57,14 +57,18 @@ struct Mass {
 }
 
 /// For the contexts of the phrases to score, the sum of P(context, phrase) over all phrases, times M.
-pub struct Model {
+struct Model {
     phrases: Vec<WordHashes>,
     masses: HashMap<u64, Mass>,
     q: f64,
 }
 
 impl Model {
-    pub(super) fn fit(context: &RankingContext) -> anyhow::Result<Model> {
+    fn of<'a>(context: &'a RankingContext) -> anyhow::Result<&'a Model> {
+        context.memo.get_or_compute(|| Model::fit(context))
+    }
+
+    fn fit(context: &RankingContext) -> anyhow::Result<Model> {
         let phrases = context.map(|id| hashed(&context.table[id].key))?;
         let (q, longest) = (context.corpus.parameters.q, context.corpus.parameters.max_words);
         let masses = phrases
@@ -167,13 +171,13 @@ impl Ranker for Context {
 
 /// The likelihood of every phrase.
 pub fn likelihoods(context: &RankingContext) -> anyhow::Result<Vec<f32>> {
-    let model = context.context_model()?;
+    let model = Model::of(context)?;
     context.map(|id| model.likelihood(&model.phrases[id]) as f32)
 }
 
 /// The paper's own mapping of every phrase, with its likelihood.
 pub fn best_concepts(context: &RankingContext) -> anyhow::Result<Vec<Option<(f64, ConceptId)>>> {
-    let model = context.context_model()?;
+    let model = Model::of(context)?;
     context.map(|id| model.best_concept(&model.phrases[id]))
 }
 

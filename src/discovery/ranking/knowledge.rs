@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::default::prior::Prior;
 use crate::discovery::mining::SEMANTIC_CONTEXT;
 use crate::ml::encoder::Encoder;
+use crate::review::Sense;
 use crate::vocabulary::{Concept, SemanticGroup, SemanticType, Vocabulary};
 
 /// A master vote.
@@ -15,8 +16,20 @@ pub struct Decision {
     pub term: String,
     #[serde(rename = "accepted")]
     pub is_accepted: bool,
+    /// What an accepted term was decided to mean.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schema(ignore)]
+    pub concepts: Vec<Sense>,
 }
 
+impl Decision {
+    /// A verdict alone, as a label for an evaluation is.
+    pub fn new(term: impl Into<String>, is_accepted: bool) -> Decision {
+        Decision { term: term.into(), is_accepted, concepts: Vec::new() }
+    }
+}
+
+/// The vocabulary, its decisions and the models that a ranking may draw on.
 #[derive(Clone, Copy)]
 pub struct Knowledge<'a> {
     /// The vocabulary to extend.

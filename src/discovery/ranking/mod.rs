@@ -8,6 +8,7 @@ pub mod internal_context;
 mod knowledge;
 mod learned;
 mod logistic;
+mod nearest_names;
 mod profile;
 pub mod simiterm;
 
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 pub use context::{PhraseClass, RankingContext};
 pub use knowledge::{Decision, Knowledge};
 pub use logistic::{Regression, enough_votes};
+pub use nearest_names::NearestNames;
 
 use crate::discovery::mining::PhraseId;
 

@@ -4,7 +4,7 @@ use super::{Interpretation, Suggestion};
 use crate::formats::write::{concept_cells, spreadsheet};
 
 pub fn write(suggestions: impl Iterator<Item = Suggestion>, with_header: bool) -> Vec<u8> {
-    const HEADER: [&str; 15] = [
+    const HEADER: [&str; 17] = [
         "rank",
         "term",
         "score",
@@ -20,10 +20,13 @@ pub fn write(suggestions: impl Iterator<Item = Suggestion>, with_header: bool) -
         "consumer_name",
         "mapping_score",
         "confident",
+        "relation",
+        "authors",
     ];
     let row = |Suggestion { rank, score, description, status, cluster, .. }| {
         let Interpretation { kind, long_form, mapped } = description.interpretation;
-        let best = mapped.mappings.into_iter().next();
+        let relation = mapped.proposal.as_ref().map_or("", |proposal| proposal.relation.into());
+        let best = mapped.proposal.map(|proposal| proposal.mapping);
         let more = best.as_ref().map(|best| concept_cells::cells(best.group, &best.codes, &best.ingredients));
         let [cui, name, consumer_name, mapping_score] =
             best.map(|best| [best.cui, best.name, best.consumer_name, best.score.to_string()]).unwrap_or_default();
@@ -43,6 +46,8 @@ pub fn write(suggestions: impl Iterator<Item = Suggestion>, with_header: bool) -
             consumer_name,
             mapping_score,
             mapped.confident.to_string(),
+            relation.to_owned(),
+            description.authors.to_string(),
         ]
         .into_iter()
         .chain(more.unwrap_or_default())

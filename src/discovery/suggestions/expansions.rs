@@ -1,6 +1,7 @@
 //! What a corpus's odd words stand for: the word that one misspells, or the long form that it shortens.
 //!
-//! Spelling proposes, and the corpus decides: `endo` is read as whichever longer word is used as it is.
+//! Spelling proposes, and the corpus decides. To expand `endo`, this compares its contexts with those of
+//! `endocrinologist` and `endometriosis`, and takes the closer.
 
 use foldhash::HashMap;
 use ndarray::Array2;
@@ -9,26 +10,37 @@ use rayon::prelude::*;
 use super::Kind;
 use crate::discovery::mining::{FindDefinitions, PhraseId};
 use crate::discovery::ranking::{PhraseClass, RankingContext};
+use crate::mapping::Rewrite;
 use crate::mapping::abbreviations::long_forms;
 use crate::ml::algebra::{dot, row};
 use crate::text::lexicon::Lexicon;
 use crate::text::tagger::Tagger;
 use crate::text::{is_acronym, is_stop_word, term_key};
 
-/// How alike the contexts of a word and its reading must be. Initials match by chance more often than a beginning does.
+/// How alike the contexts of a word and its expansion must be. Initials match by chance more often than a beginning does.
 const ALIKE_INITIALS: f32 = 0.6;
 const ALIKE_CLIPPING: f32 = 0.5;
 const ALIKE_SPELLING: f32 = 0.35;
 /// A word this long is so unlikely to be one typo from another by chance that it needs no evidence from contexts.
 const LONG_WORD: usize = 8;
 
+/// A word that general English uses more often than this stands for nothing else.
+const MAX_GENERAL_USES: u32 = 10;
+/// Added to the likeness of a long form that is a known term, and for each e-fold of its frequency: of two that are used
+/// alike, people shorten the one that they say more.
+const SEED_BONUS: f32 = 0.1;
+const FREQUENCY_BONUS: f32 = 0.04;
+
 #[derive(Clone)]
-pub struct Reading {
+pub struct Expansion {
     pub kind: Kind,
     pub text: String,
+    pub rewrite: Rewrite,
+    /// Whether the corpus bears it out. If not, it only comes from the shipped list of abbreviations.
+    pub is_attested: bool,
 }
 
-struct Reader<'a> {
+struct Expander<'a> {
     context: &'a RankingContext<'a>,
     vectors: &'a Array2<f32>,
     by_key: HashMap<&'a str, PhraseId>,
@@ -41,12 +53,12 @@ fn initials(key: &str) -> String {
     key.split(' ').filter(|word| !is_stop_word(word)).filter_map(|word| word.chars().next()).collect()
 }
 
-/// The reading of each word of the table, if it has one.
-pub fn of_words(context: &RankingContext) -> anyhow::Result<Vec<Option<Reading>>> {
+/// The expansion of each word of the table, if it has one.
+pub fn of_words(context: &RankingContext) -> anyhow::Result<Vec<Option<Expansion>>> {
     let table = context.table;
     // A long form is shown to users, so it must be one that may be.
     let shown = || table.ids().filter(|&id| context.classes[id] != PhraseClass::Private);
-    let mut reader = Reader {
+    let mut expander = Expander {
         context,
         vectors: table.vectors(context.corpus)?,
         by_key: shown().map(|id| (table[id].key.as_str(), id)).collect(),
@@ -54,30 +66,45 @@ pub fn of_words(context: &RankingContext) -> anyhow::Result<Vec<Option<Reading>>
         definitions: HashMap::default(),
     };
     for id in shown().filter(|&id| table[id].words.len() > 1 && table[id].has_noun()) {
-        reader.by_initials.entry(initials(&table[id].key)).or_default().push(id);
+        expander.by_initials.entry(initials(&table[id].key)).or_default().push(id);
     }
     for ((short, long), count) in context.corpus.run(&FindDefinitions)? {
-        reader.definitions.entry(short).or_default().push((count, long));
+        expander.definitions.entry(short).or_default().push((count, long));
     }
     // Built here, since its first use would otherwise hold up all threads but one.
     context.knowledge.vocabulary.words();
-    Ok((0..table.bases.len() as u32).into_par_iter().map(|word| reader.read(table.find(&[word])?)).collect())
+    Ok((0..table.bases.len() as u32).into_par_iter().map(|word| expander.expand(table.find(&[word])?)).collect())
 }
 
-impl Reader<'_> {
-    fn read(&self, id: PhraseId) -> Option<Reading> {
+impl Expander<'_> {
+    fn expand(&self, id: PhraseId) -> Option<Expansion> {
         let word = self.context.table[id].key.as_str();
-        if self.context.is_seed(id) || Tagger::shipped().general_count(word) > 10 {
+        if self.context.is_seed(id) || Tagger::shipped().general_count(word) > MAX_GENERAL_USES {
             return None;
         }
-        let used = || self.listed_and_alike(id).or_else(|| self.initials_of(id)).or_else(|| self.clipping_of(id));
-        let defined = self.defined(id).filter(|_| !self.is_word(id));
-        let long_form =
-            defined.or_else(|| Some(self.context.table[used()?].term.clone())).or_else(|| self.only_meaning(id));
-        let abbreviation = long_form.map(|text| Reading { kind: Kind::Abbreviation, text });
-        let spell = |word: &str| self.spell(word).unwrap_or_else(|| word.to_owned());
-        let correction = || Some(Reading { kind: Kind::Misspelling, text: spell(self.correction_of(id)?) });
-        abbreviation.or_else(correction).or_else(|| self.split(id))
+        self.abbreviation(id).or_else(|| self.split(id)).or_else(|| self.misspelling(id))
+    }
+
+    fn abbreviation(&self, id: PhraseId) -> Option<Expansion> {
+        let used_alike = || {
+            let long = self.listed_and_alike(id).or_else(|| self.initials_of(id)).or_else(|| self.clipping_of(id))?;
+            Some(self.context.table[long].term.clone())
+        };
+        let attested = self.defined(id).filter(|_| !self.is_word(id)).or_else(used_alike);
+        let is_attested = attested.is_some();
+        let text = attested.or_else(|| self.only_meaning(id))?;
+        Some(Expansion { kind: Kind::Abbreviation, text, rewrite: Rewrite::Abbreviation, is_attested })
+    }
+
+    fn misspelling(&self, id: PhraseId) -> Option<Expansion> {
+        let key = self.correction_of(id)?;
+        let text = self.spell(key).unwrap_or_else(|| key.to_owned());
+        Some(Expansion {
+            kind: Kind::Misspelling,
+            text,
+            rewrite: Rewrite::Spelling,
+            is_attested: self.by_key.contains_key(key),
+        })
     }
 
     /// Whether it is in the dictionary, and is not written as an acronym.
@@ -87,7 +114,7 @@ impl Reader<'_> {
     }
 
     /// The known term that a word is when it is split in two: `bloodsugar`.
-    fn split(&self, id: PhraseId) -> Option<Reading> {
+    fn split(&self, id: PhraseId) -> Option<Expansion> {
         let word = self.context.table[id].key.as_str();
         let splits = (3..word.len().saturating_sub(2))
             .filter_map(|at| word.split_at_checked(at))
@@ -97,7 +124,8 @@ impl Reader<'_> {
         // A compound that is often written closed is no mistake.
         let open_uses = self.by_key.get(&*text).map_or(0, |&open| self.context.table[open].frequency());
         let is_usual = 4 * self.context.table[id].frequency() >= open_uses;
-        Some(Reading { kind: if is_usual { Kind::Synonym } else { Kind::Misspelling }, text })
+        let kind = if is_usual { Kind::Synonym } else { Kind::Misspelling };
+        Some(Expansion { kind, text, rewrite: Rewrite::Spacing, is_attested: true })
     }
 
     fn likeness(&self, a: PhraseId, b: PhraseId) -> f32 {
@@ -108,8 +136,8 @@ impl Reader<'_> {
     fn most_alike(&self, id: PhraseId, others: impl Iterator<Item = PhraseId>, least: f32) -> Option<PhraseId> {
         let merit = |other| {
             self.likeness(id, other)
-                + 0.1 * f32::from(self.context.is_seed(other))
-                + 0.02 * (self.context.table[other].frequency() as f32).ln()
+                + SEED_BONUS * f32::from(self.context.is_seed(other))
+                + FREQUENCY_BONUS * (self.context.table[other].frequency() as f32).ln()
         };
         others.filter(|&other| self.likeness(id, other) >= least).max_by(|&a, &b| merit(a).total_cmp(&merit(b)))
     }

@@ -1,23 +1,29 @@
-//! Maps a job's candidates, with what their corpus adds: what odd words stand for, and which terms are used alike.
+//! Maps a job's candidates, with what their corpus adds: what odd words stand for, and what the community talks about.
+
+use std::sync::Arc;
 
 use foldhash::HashMap;
+use ndarray::Array2;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::expansions::{self, Reading};
+use super::CorpusUsage;
+use super::expansions::{self, Expansion};
 use crate::discovery::mining::PhraseId;
-use crate::discovery::ranking::RankingContext;
-use crate::mapping::{Candidate, Mapped, Mapper, Query, TermEmbeddings, by_spelling, finish, paraphrases};
-use crate::ml::algebra::{dot, row};
-use crate::text;
-use crate::text::words_spelling;
-use crate::vocabulary::Effort;
+use crate::discovery::ranking::{Knowledge, NearestNames, RankingContext};
+use crate::mapping::calibration::Calibration;
+use crate::mapping::{Candidate, ConceptIndex, Depth, Mapped, Mapper, Query, Reading, Rewrite, Source};
+use crate::ml::encoder::Encoder;
+use crate::text::{self, words_spelling};
+use crate::vocabulary::{Entry, LOCAL_SOURCE, Record, Vocabulary, is_misspelling, typos};
 
 /// Mappings kept for the phrases that were searched thoroughly, and for the long tail.
-const KEPT: [usize; 2] = [5, 3];
-/// Log-odds for each unit of likeness, beyond the usual, between a phrase's contexts and those of a concept's term.
-const CONTEXT_WEIGHT: f32 = 1.5;
-const USUAL_LIKENESS: f32 = 0.45;
+const KEPT_FOR_TOP: usize = 5;
+const KEPT_FOR_TAIL: usize = 3;
+/// A word that more people than this spell one way is new, not wrong, unless the corpus shows what it misspells.
+const MAX_AUTHORS_OF_A_TYPO: u32 = 10;
+/// Longer words are neither acronyms nor clippings.
+const MAX_ACRONYM_BYTES: usize = 6;
 
 /// How a term relates to the vocabulary.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema, strum::IntoStaticStr)]
@@ -42,120 +48,184 @@ pub struct Interpretation {
 struct Interpreter<'a> {
     context: &'a RankingContext<'a>,
     mapper: Mapper<'a>,
-    readings: Vec<Option<Reading>>,
-    seeds: HashMap<&'a str, PhraseId>,
-    vectors: &'a ndarray::Array2<f32>,
+    usage: CorpusUsage<'a>,
+    /// For each word of the table.
+    expansions: Vec<Option<Expansion>>,
+    nearest_names: &'a NearestNames,
+    vectors: &'a Array2<f32>,
 }
 
-/// The interpretation of each candidate. Those in `top` get the encoder, if there is one; the rest, a quick search.
+/// The accepted terms with their concepts, so that a decision helps the very next job, published or not.
+fn accepted_terms(knowledge: Knowledge) -> Vocabulary {
+    let senses =
+        knowledge.decisions.iter().flat_map(|decision| decision.concepts.iter().map(move |sense| (decision, sense)));
+    let known = senses.filter(|(_, sense)| knowledge.vocabulary.find_concept(&sense.cui).is_some());
+    let entries = known.map(|(decision, sense)| Entry {
+        term: decision.term.clone(),
+        cui: sense.cui.clone(),
+        relation: sense.relation,
+        source: LOCAL_SOURCE.into(),
+        ..Entry::default()
+    });
+    entries.map(Record::Entry).collect()
+}
+
+/// The interpretation of each candidate. Those in `top` get a thorough search, and the rest a quick one.
 pub fn interpret(
     context: &RankingContext,
-    embeddings: Option<&TermEmbeddings>,
+    index: &ConceptIndex,
     top: &[PhraseId],
 ) -> anyhow::Result<Vec<Interpretation>> {
     let (knowledge, progress) = (context.knowledge, context.corpus.progress);
-    let mapper = Mapper { vocabulary: knowledge.vocabulary, references: knowledge.references, embeddings };
-    let seeds = context.seeds.iter().map(|&seed| (context.table[seed].key.as_str(), seed)).collect();
+    let source = Source { vocabulary: knowledge.vocabulary, index };
+    // These are indexed anew for each job, for which only the built-in encoder is fast enough.
+    let builtin = index.encoder.as_ref().map(|_| Arc::new(Encoder::Builtin));
+    let accepted = accepted_terms(knowledge);
+    let accepted_index = ConceptIndex::with_paraphrases(&accepted, Arc::default(), builtin.clone(), progress)?;
+    let references_index = ConceptIndex::new(knowledge.references, builtin, progress)?;
     let interpreter = Interpreter {
         context,
-        mapper,
-        readings: expansions::of_words(context)?,
-        seeds,
+        mapper: Mapper::new(source)
+            .and(Source { vocabulary: knowledge.references, index: &references_index })
+            .and(Source { vocabulary: &accepted, index: &accepted_index }),
+        usage: CorpusUsage::count(context.table, source),
+        expansions: expansions::of_words(context)?,
+        nearest_names: NearestNames::of(context)?,
         vectors: context.table.vectors(context.corpus)?,
     };
 
-    let queries: Vec<Query> = top.iter().map(|&id| interpreter.query(id)).collect();
-    let vectors = embeddings
-        .map(|embeddings| context.encode(&embeddings.encoder, queries.iter().map(|query| query.text.as_str())))
-        .transpose()?;
-    let found = top.iter().zip(mapper.search(&queries, vectors.as_ref(), progress)?);
-    let thorough: HashMap<_, _> =
-        found.map(|(&id, found)| (id, interpreter.conclude(id, found, KEPT[0], embeddings.is_some()))).collect();
-    progress.advance(1, 2)?;
+    let thorough = interpreter.interpret(top, true)?;
+    let mut thorough: HashMap<PhraseId, Interpretation> = top.iter().copied().zip(thorough).collect();
+    progress.advance(1, 3)?;
+    let tail: Vec<PhraseId> = context.candidates.iter().copied().filter(|id| !thorough.contains_key(id)).collect();
+    let mut quick = interpreter.interpret(&tail, false)?.into_iter();
+    Ok(context.candidates.iter().filter_map(|id| thorough.remove(id).or_else(|| quick.next())).collect())
+}
 
-    let nearest = context.nearest()?;
-    let quick = |id: PhraseId| {
-        let query = interpreter.query(id);
-        let search = |source: &crate::vocabulary::Vocabulary| {
-            by_spelling(&source.spelling().search(&query.key, Effort::QUICK, KEPT[1]))
-        };
-        let [own, referred] = match query.key == context.table[id].key {
-            true => nearest[id].each_ref().map(|hits| by_spelling(hits)),
-            false => knowledge.both().map(search),
-        };
-        interpreter.conclude(id, mapper.weigh(&query, [&own, &referred, &search(paraphrases())]), KEPT[1], false)
+/// Joins the words of a long form, without those that an expansion beside them has already said: `T2 diabetes` is not
+/// `type 2 diabetes diabetes`, nor `COVID-19` `coronavirus disease 2019 19`.
+fn write_out<'a>(words: &[(&'a str, Option<&'a str>)]) -> String {
+    let is_said = |word: &str, neighbour: Option<&(&str, Option<&str>)>| {
+        let Some((_, Some(expansion))) = neighbour else { return false };
+        let is_number = word.bytes().all(|byte| byte.is_ascii_digit());
+        text::words(expansion)
+            .any(|said| text::base_form(&said) == text::base_form(word) || is_number && said.ends_with(word))
     };
-    let all = context
-        .candidates
-        .par_iter()
-        .map(|id| progress.check().map(|()| thorough.get(id).cloned().unwrap_or_else(|| quick(*id))));
-    Ok(all.collect::<Result<_, _>>()?)
+    let kept = words.iter().enumerate().filter_map(|(at, &(word, expansion))| {
+        let is_repeat = is_said(word, words.get(at.wrapping_sub(1))) || is_said(word, words.get(at + 1));
+        expansion.or((!is_repeat).then_some(word))
+    });
+    text::join_words(kept).to_lowercase()
 }
 
 impl Interpreter<'_> {
-    fn readings(&self, id: PhraseId) -> impl Iterator<Item = Option<&Reading>> {
-        self.context.table[id].words.iter().map(|&word| self.readings[word as usize].as_ref())
+    fn interpret(&self, ids: &[PhraseId], is_top: bool) -> anyhow::Result<Vec<Interpretation>> {
+        let (depth, limit) = if is_top { (Depth::THOROUGH, KEPT_FOR_TOP) } else { (Depth::QUICK, KEPT_FOR_TAIL) };
+        let queries: Vec<Query> = ids.par_iter().map(|&id| self.query(id, is_top)).collect();
+        self.mapper.search(&queries, depth, self.context.corpus.progress, |at, mut candidates| {
+            candidates.iter_mut().for_each(|candidate| candidate.features.is_mined = true);
+            self.usage.inform(ids[at], self.vectors, &mut candidates);
+            let mapped =
+                Calibration::shipped().conclude(&queries[at], &candidates, self.mapper.mapped_by(depth), limit);
+            self.explain(ids[at], mapped, &candidates)
+        })
     }
 
+    fn expansions(&self, id: PhraseId) -> impl Iterator<Item = Option<&Expansion>> {
+        self.context.table[id].words.iter().map(|&word| self.expansions[word as usize].as_ref())
+    }
+
+    /// The phrase with its odd words written out, if it has any.
     fn long_form(&self, id: PhraseId) -> Option<String> {
-        self.readings(id).flatten().next()?;
-        let words = text::words(&self.context.table[id].term).zip(self.readings(id));
-        let words: Vec<String> = words
-            .map(|(word, reading)| reading.map_or(word.into_owned(), |reading| reading.text.to_lowercase()))
-            .collect();
-        // `T2 diabetes` is not `type 2 diabetes diabetes`.
-        let mut words: Vec<&str> = words.iter().flat_map(|words| words.split(' ')).collect();
-        words.dedup();
-        Some(words.join(" "))
+        self.expansions(id).flatten().next()?;
+        let words: Vec<_> = text::words(&self.context.table[id].term).collect();
+        let expanded = words.iter().zip(self.expansions(id));
+        Some(write_out(&expanded.map(|(word, expansion)| (&**word, expansion.map(|it| &*it.text))).collect::<Vec<_>>()))
     }
 
-    fn query(&self, id: PhraseId) -> Query {
+    fn query(&self, id: PhraseId, is_top: bool) -> Query {
         let phrase = &self.context.table[id];
-        match self.long_form(id).filter(|_| !self.context.in_references[id]) {
-            Some(long_form) => Query::new(&long_form),
-            None => Query { text: phrase.term.to_lowercase(), key: phrase.key.clone(), is_guess: false },
+        let mut query = Query::new(Reading {
+            text: phrase.term.to_lowercase(),
+            key: phrase.key.clone(),
+            rewrite: Rewrite::None,
+            is_attested: false,
+            hits: (!is_top).then(|| self.nearest_names.in_vocabulary(id).to_vec()),
+        });
+        if let Some((first, long_form)) = self.expansions(id).flatten().next().zip(self.long_form(id)) {
+            let is_attested = self.expansions(id).flatten().all(|expansion| expansion.is_attested);
+            query.add(Reading { is_attested, ..Reading::new(&long_form, first.rewrite) });
         }
+        if is_top {
+            query.add_guesses(self.mapper.main_source(), phrase.evidence.authors() <= MAX_AUTHORS_OF_A_TYPO);
+        }
+        query
     }
 
-    fn conclude(&self, id: PhraseId, mut candidates: Vec<Candidate>, limit: usize, is_encoded: bool) -> Interpretation {
-        let (phrase, vocabulary) = (&self.context.table[id], self.mapper.vocabulary);
-        candidates.retain(|candidate| !vocabulary.forbids(&phrase.term, phrase.family, &candidate.concept.cui));
-        for candidate in &mut candidates {
-            if let Some(&seed) = self.seeds.get(&*candidate.term.key) {
-                candidate.log_odds +=
-                    CONTEXT_WEIGHT * (dot(row(self.vectors, id), row(self.vectors, seed)) - USUAL_LIKENESS);
-            }
-        }
-        let mapped = finish(candidates, limit, is_encoded);
-        let is_one_word = phrase.words.len() == 1;
-        let shortened =
-            mapped.likely().filter(|_| is_one_word).and_then(|best| self.name_shortened(&phrase.key, &best.cui));
-        let is_in_capitals = phrase.key.len() <= 6 && text::is_acronym(&phrase.term);
-        let has = |kind| self.readings(id).flatten().any(|reading| reading.kind == kind);
-        let kind = match () {
-            () if has(Kind::Misspelling) => Kind::Misspelling,
-            () if is_one_word && (has(Kind::Abbreviation) || shortened.is_some() || is_in_capitals) => {
-                Kind::Abbreviation
-            }
-            () if mapped.likely().is_some() => Kind::Synonym,
-            () => Kind::Unmapped,
+    /// Says what kind of term it is, in a way that agrees with its proposal.
+    fn explain(&self, id: PhraseId, mapped: Mapped, candidates: &[Candidate]) -> Interpretation {
+        let phrase = &self.context.table[id];
+        let proposal = mapped.proposal.as_ref();
+        let proposed =
+            proposal.and_then(|proposal| candidates.iter().find(|one| *one.concept.cui == proposal.mapping.cui));
+        let is_short_word = phrase.words.len() == 1 && phrase.key.len() <= MAX_ACRONYM_BYTES;
+        let shortened = proposed.filter(|_| is_short_word).and_then(|proposed| name_shortened(&phrase.key, proposed));
+        let has = |kind| self.expansions(id).flatten().any(|expansion| expansion.kind == kind);
+        let is_abbreviation = phrase.words.len() == 1 && has(Kind::Abbreviation)
+            || shortened.is_some()
+            || is_short_word && text::is_acronym(&phrase.term);
+        let misspelled =
+            proposed.filter(|_| !is_abbreviation).and_then(|proposed| name_misspelled(&phrase.key, proposed));
+        let kind = if has(Kind::Misspelling) || misspelled.is_some() {
+            Kind::Misspelling
+        } else if is_abbreviation {
+            Kind::Abbreviation
+        } else if proposal.is_some() {
+            Kind::Synonym
+        } else {
+            Kind::Unmapped
         };
-        Interpretation { kind, long_form: self.long_form(id).or(shortened), mapped }
+        // A lone abbreviation's long form gives way where the mapper has settled on another of its senses.
+        let is_other_sense = |long_form: &String| {
+            let senses = self.mapper.main_source().senses(&text::term_key(long_form));
+            is_short_word && !senses.is_empty() && proposed.is_some_and(|proposed| !senses.contains(&proposed.id))
+        };
+        let long_form = misspelled.or_else(|| self.long_form(id).filter(|long| !is_other_sense(long))).or(shortened);
+        Interpretation { kind, long_form, mapped }
     }
+}
 
-    /// The term of a concept that a short word abbreviates.
-    fn name_shortened(&self, word: &str, cui: &str) -> Option<String> {
-        let vocabulary = self.mapper.vocabulary;
-        let terms = vocabulary.terms_of(vocabulary.concept(vocabulary.find_concept(cui).filter(|_| word.len() <= 5)?));
-        let is_shortened = |key: &str| {
-            let words: Vec<&str> = key.split(' ').collect();
-            // `lyme` is a word of `lyme disease`, and `lymes` no abbreviation of it.
-            words_spelling(word, &words) == Some(words.len())
-                && words.iter().all(|long| crate::vocabulary::typos(word, long).is_none())
-        };
-        let long_forms = terms.filter(|term| !term.is_disparaged && !term.is_restricted && is_shortened(&term.key));
-        long_forms
-            .min_by_key(|term| (!term.is_consumer_preferred, !term.is_professional_preferred))
-            .map(|term| term.text.to_string())
-    }
+/// The term of a concept that a key is, but for a typo in an unknown word.
+fn name_misspelled(key: &str, candidate: &Candidate) -> Option<String> {
+    let vocabulary = candidate.vocabulary;
+    let unknown = key.split(' ').find(|word| vocabulary.words().is_unknown(word))?;
+    let mut terms = vocabulary.terms_of(candidate.concept).filter(|term| !term.is_disparaged && !term.is_restricted);
+    let is_corrected = |right: &str| {
+        let mut differences = key.split(' ').zip(right.split(' ')).filter(|(typed, right)| typed != right);
+        let is_typo = |(typed, right)| typed == unknown && is_misspelling(typed, right);
+        key.matches(' ').count() == right.matches(' ').count()
+            && differences.next().is_some_and(is_typo)
+            && differences.next().is_none()
+    };
+    Some(terms.find(|term| is_corrected(&term.key))?.text.to_string())
+}
+
+/// The term of a concept that a short word abbreviates.
+fn name_shortened(word: &str, candidate: &Candidate) -> Option<String> {
+    let is_shortened = |key: &str| {
+        let words: Vec<&str> = key.split(' ').collect();
+        // `lyme` is a word of `lyme disease`, and `lymes` no abbreviation of it.
+        words_spelling(word, &words) == Some(words.len()) && words.iter().all(|long| typos(word, long).is_none())
+    };
+    let terms = candidate.vocabulary.terms_of(candidate.concept);
+    let long_forms = terms.filter(|term| !term.is_disparaged && !term.is_restricted && is_shortened(&term.key));
+    let plainest = long_forms.min_by_key(|term| (!term.is_consumer_preferred, !term.is_professional_preferred))?;
+    Some(plainest.text.to_string())
+}
+
+#[test]
+fn a_long_form_repeats_no_part() {
+    assert_eq!(write_out(&[("covid", Some("coronavirus disease 2019")), ("19", None)]), "coronavirus disease 2019");
+    assert_eq!(write_out(&[("t2", Some("type 2 diabetes")), ("diabetes", None)]), "type 2 diabetes");
+    assert_eq!(write_out(&[("low", None), ("bp", Some("blood pressure")), ("meds", None)]), "low blood pressure meds");
 }

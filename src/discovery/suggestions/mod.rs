@@ -5,11 +5,13 @@ mod examples;
 mod expansions;
 mod interpretation;
 mod references;
+mod usage;
 mod view;
 
 pub use examples::{Example, find_example};
 pub use interpretation::{Interpretation, Kind};
 pub use references::References;
+pub use usage::CorpusUsage;
 pub use view::{ClusterOf, ClusterSummary, Description, Seed, Suggestion};
 
 use std::collections::BTreeSet;
@@ -17,15 +19,15 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 
 use crate::discovery::mining::{PhraseId, PrivateWords};
-use crate::discovery::ranking::simiterm::Space;
+use crate::discovery::ranking::simiterm::{Clustering, Features, Space};
 use crate::discovery::ranking::{Method, Ranking, RankingContext, Regression, internal_context};
-use crate::mapping::{Mapping, TermEmbeddings};
+use crate::mapping::{ConceptIndex, Mapping};
 use crate::ml::algebra::Pca;
 use crate::progress::Stage;
 use crate::review::Status;
 
 const SEEDS_LISTED: usize = 50;
-/// How many suggestions are mapped with the encoder.
+/// How many suggestions get a thorough search for their concept.
 const THOROUGHLY_MAPPED: usize = 2000;
 
 /// One candidate, with all that a job keeps of it.
@@ -73,7 +75,7 @@ fn project_seeds(context: &RankingContext) -> anyhow::Result<Vec<Seed>> {
     let mut seeds: Vec<_> = context.seeds.iter().map(|&id| (id, context.table[id].frequency() as f32)).collect();
     context.sort(&mut seeds);
     let ids: Vec<PhraseId> = seeds.into_iter().map(|(id, _)| id).collect();
-    let (features, memberships) = (context.features()?.matrix(&ids), &context.clustering()?.memberships);
+    let (features, memberships) = (Features::of(context)?.matrix(&ids), &Clustering::of(context)?.memberships);
     let positions = Pca::fit(features.view())?.project(features.view(), 3);
     let seed = |(place, &id): (usize, &PhraseId)| Seed {
         id: place as u32,
@@ -87,22 +89,18 @@ fn project_seeds(context: &RankingContext) -> anyhow::Result<Vec<Seed>> {
 }
 
 impl MiningResult {
-    pub fn of(
-        context: &RankingContext,
-        embeddings: Option<&TermEmbeddings>,
-        methods: &[Method],
-    ) -> anyhow::Result<MiningResult> {
+    pub fn of(context: &RankingContext, index: &ConceptIndex, methods: &[Method]) -> anyhow::Result<MiningResult> {
         let (progress, table, knowledge) = (context.corpus.progress, context.table, context.knowledge);
         methods.iter().try_for_each(|method| method.check(context))?;
 
         progress.enter(Stage::Clustering)?;
-        let (features, clustering) = (context.features()?, context.clustering()?);
+        let (features, clustering) = (Features::of(context)?, Clustering::of(context)?);
 
         progress.enter(Stage::Ranking)?;
         let rankings = methods.iter().map(|method| method.rank(context)).collect::<anyhow::Result<Vec<_>>>()?;
 
         progress.enter(Stage::Mapping)?;
-        let interpretations = interpretation::interpret(context, embeddings, &most_visible(&rankings))?;
+        let interpretations = interpretation::interpret(context, index, &most_visible(&rankings))?;
         let context_concepts =
             methods.contains(&Method::Context).then(|| internal_context::best_concepts(context)).transpose()?;
         let context_mapping = |id: PhraseId| {
@@ -122,7 +120,7 @@ impl MiningResult {
             measured.chain(factors).map(|(name, values)| (name.to_owned(), values)).unzip();
         let find = |(&id, interpretation): (&PhraseId, Interpretation)| {
             let (phrase, membership) = (&table[id], clustering.memberships[id]);
-            let concept = interpretation.mapped.likely();
+            let concept = interpretation.mapped.proposal.as_ref().map(|proposal| &proposal.mapping);
             let semantic_types: BTreeSet<_> =
                 concept.into_iter().flat_map(|best| knowledge.semantic_types(&best.cui)).cloned().collect();
             MinedTerm {

@@ -29,7 +29,7 @@ pub struct Description {
     pub context_mapping: Option<Mapping>,
     /// Whether a reference vocabulary, such as the UMLS, has the term already.
     pub in_references: bool,
-    /// Those of the first mapping, unless that is unlikely.
+    /// Those of the proposal's concept.
     pub semantic_types: Vec<SemanticType>,
 }
 
@@ -90,11 +90,7 @@ pub struct Seed {
 
 impl Description {
     pub fn withhold_restricted(&mut self) {
-        self.interpretation
-            .mapped
-            .mappings
-            .iter_mut()
-            .chain(&mut self.context_mapping)
-            .for_each(Mapping::withhold_restricted);
+        self.interpretation.mapped.withhold_restricted();
+        self.context_mapping.iter_mut().for_each(Mapping::withhold_restricted);
     }
 }

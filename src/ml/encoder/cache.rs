@@ -7,12 +7,17 @@ use anyhow::Context;
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::Rounded;
+use super::onnx::Rounded;
 
 const HASH_BYTES: usize = 16;
 
 fn hash(string: &str) -> [u8; HASH_BYTES] {
     xxh3_128(string.as_bytes()).to_le_bytes()
+}
+
+/// A file is named after its checksum.
+fn file_name(bytes: &[u8]) -> String {
+    format!("{:032x}.vectors", xxh3_128(bytes))
 }
 
 /// The vector of each string, or an empty one.
@@ -23,7 +28,13 @@ pub fn read(folder: &Path, strings: &[impl AsRef<str>], dimensions: usize) -> an
         files => files?.map(|file| Ok(file?.path())).collect::<std::io::Result<_>>()?,
     };
     for path in files.iter().filter(|path| path.extension().is_some_and(|extension| extension == "vectors")) {
-        for record in std::fs::read(path)?.chunks_exact(HASH_BYTES + dimensions) {
+        let bytes = std::fs::read(path)?;
+        if !path.ends_with(file_name(&bytes)) {
+            // It is damaged. Its vectors count as missing, and are made again.
+            std::fs::remove_file(path).ok();
+            continue;
+        }
+        for record in bytes.chunks_exact(HASH_BYTES + dimensions) {
             if let Some(vector) = found.get_mut(&record[..HASH_BYTES]) {
                 *vector = record[HASH_BYTES..].iter().map(|&byte| byte as i8).collect();
             }
@@ -38,7 +49,19 @@ pub fn write(folder: &Path, strings: &[&str], vectors: &[Rounded]) -> anyhow::Re
         [&hash(string)[..], &vector.iter().map(|&value| value as u8).collect::<Vec<_>>()].concat()
     };
     let bytes: Vec<u8> = strings.iter().zip(vectors).flat_map(record).collect();
-    let path = folder.join(format!("{:032x}.vectors", xxh3_128(&bytes)));
+    let path = folder.join(file_name(&bytes));
     crate::download::save(&path, |file| Ok(file.write_all(&bytes)?))
         .with_context(|| format!("cannot keep vectors in {}; choose another --cache-dir", folder.display()))
+}
+
+#[test]
+fn a_damaged_file_gives_no_vectors() {
+    let folder = tempfile::tempdir().unwrap();
+    let vector = Rounded::from([1, -2, 3]);
+    write(folder.path(), &["rash"], std::slice::from_ref(&vector)).unwrap();
+    assert_eq!(read(folder.path(), &["rash", "itch"], 3).unwrap(), [vector, Rounded::default()]);
+
+    let file = std::fs::read_dir(folder.path()).unwrap().next().unwrap().unwrap().path();
+    std::fs::write(file, [&hash("rash")[..], &[0; 3]].concat()).unwrap();
+    assert_eq!(read(folder.path(), &["rash"], 3).unwrap(), [Rounded::default()]);
 }

@@ -1,47 +1,39 @@
-//! Turns phrases into vectors of their meaning, with a BERT-type ONNX model that runs in process on the CPU.
+//! Turns phrases into vectors of their meaning, with the built-in static encoder or with an ONNX model.
 
+pub mod builtin;
 mod cache;
+mod onnx;
 mod source;
 
-use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex};
+use std::path::Path;
 
-use anyhow::{Context, anyhow, bail};
+use anyhow::Context;
 use ndarray::Array2;
-use rten::{ModelOptions, RunOptions, ThreadPool, Value};
-use tokenizers::{EncodeOptions, Tokenizer};
 
-pub use source::{DEFAULT_ENCODER, EncoderSource};
+pub use onnx::Pooling;
+pub use source::{EncoderSource, MINILM};
 
-use crate::ml::algebra::{fill_rows, normalise};
+use super::ByteVectors;
 use crate::progress::Progress;
+use builtin::StaticEncoder;
+use onnx::OnnxEncoder;
 
-/// Longer phrases are cut to this many word pieces.
-const MAX_PIECES: usize = 48;
-/// Word pieces in one run of the model. More would fall out of the processor's cache.
-const PIECES_A_BATCH: usize = 512;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Pooling {
-    Mean,
-    /// The first piece's vector.
-    Cls,
+/// A phrase in the two forms that encoders read.
+#[derive(Clone, Copy)]
+pub struct Wording<'a> {
+    /// As it was written, for an ONNX model.
+    pub text: &'a str,
+    /// Its base forms, separated by spaces, for the built-in encoder.
+    pub key: &'a str,
 }
 
-/// A vector in bytes. Fresh vectors are rounded just as kept ones are, so results do not depend on what was kept.
-type Rounded = Box<[i8]>;
+pub enum Encoder {
+    Builtin,
+    Onnx(Box<OnnxEncoder>),
+}
 
-pub struct Encoder {
-    model: rten::Model,
-    tokenizer: Tokenizer,
-    pooling: Pooling,
-    dimensions: usize,
-    /// A hash of the model, its tokenizer and its pooling.
-    pub fingerprint: u64,
-    vector_folder: PathBuf,
-    /// Held while vectors are made to be kept, so that two callers do not both make them.
-    keeping: Mutex<()>,
+fn lower_case(wordings: &[Wording]) -> Vec<String> {
+    wordings.iter().map(|wording| wording.text.to_lowercase()).collect()
 }
 
 impl Encoder {
@@ -49,139 +41,52 @@ impl Encoder {
     pub fn open(
         source: &EncoderSource,
         pooling: Option<Pooling>,
-        cache: &Path,
+        cache: impl FnOnce() -> anyhow::Result<std::path::PathBuf>,
         progress: &Progress,
     ) -> anyhow::Result<Option<Encoder>> {
-        let open =
-            || source.fetch(cache, progress)?.map(|folder| Encoder::load(source, &folder, pooling, cache)).transpose();
-        open().with_context(|| {
-            format!(
-                "cannot use the encoder `{source}`. Set --encoder (LAYTERM_ENCODER) to a folder with model.onnx and \
-                 tokenizer.json, or to `none` to work from spelling alone. The cause"
-            )
-        })
+        let open_onnx = |cache: &Path| {
+            let folder = source.fetch(cache, progress)?;
+            let loaded = folder.map(|folder| OnnxEncoder::load(source, &folder, pooling, cache)).transpose()?;
+            anyhow::Ok(loaded.map(|model| Encoder::Onnx(Box::new(model))))
+        };
+        match source {
+            EncoderSource::None => Ok(None),
+            EncoderSource::Builtin => Ok(Some(Encoder::Builtin)),
+            _ => open_onnx(&cache()?).with_context(|| {
+                format!(
+                    "cannot use the encoder `{source}`. Set --encoder (LAYTERM_ENCODER) to `builtin`, to a folder with \
+                     model.onnx and tokenizer.json, or to `none` to work from spelling alone. The cause"
+                )
+            }),
+        }
     }
 
-    fn load(source: &EncoderSource, folder: &Path, pooling: Option<Pooling>, cache: &Path) -> anyhow::Result<Encoder> {
-        let path = source::MODEL_FILES.iter().map(|name| folder.join(name)).find(|path| path.is_file());
-        let path = path.with_context(|| format!("{} holds no model.onnx", folder.display()))?;
-        let vocabulary = std::fs::read(folder.join("tokenizer.json")).context("cannot read tokenizer.json")?;
-        let pooling = pooling.unwrap_or_else(|| source::own_pooling(source, folder));
-        let mut hash = xxhash_rust::xxh3::Xxh3::with_seed(pooling as u64);
-        hash.update(&std::fs::read(&path)?);
-        hash.update(&vocabulary);
-        let mut encoder = Encoder {
-            model: ModelOptions::with_all_ops().prepack_weights(true).load_file(&path)?,
-            tokenizer: tokenizers::from_bytes(&vocabulary).map_err(|error| anyhow!("tokenizer.json: {error}"))?,
-            pooling,
-            dimensions: 0,
-            fingerprint: hash.digest(),
-            vector_folder: cache.join(format!("vectors/{:016x}", hash.digest())),
-            keeping: Mutex::default(),
-        };
-        encoder.dimensions =
-            encoder.run(&[&encoder.pieces("pain")?], &Arc::new(ThreadPool::with_num_threads(1)))?[0].len();
-        Ok(encoder)
+    /// Equal for two encoders only if they give the same vectors.
+    pub fn fingerprint(&self) -> u64 {
+        match self {
+            Encoder::Builtin => xxhash_rust::xxh3::xxh3_64(builtin::SHIPPED),
+            Encoder::Onnx(model) => model.fingerprint,
+        }
+    }
+
+    /// Whether it can read every phrase of a corpus in seconds.
+    pub fn is_fast(&self) -> bool {
+        matches!(self, Encoder::Builtin)
     }
 
     /// A vector of length one for each phrase. Nothing is kept: phrases from posts and requests are health data.
-    pub fn encode(&self, phrases: &[impl AsRef<str>], progress: &Progress) -> anyhow::Result<Array2<f32>> {
-        Ok(self.to_matrix(&self.encode_rounded(phrases, &|_| Ok(progress.check()?))?))
-    }
-
-    /// The same for a vocabulary's strings, whose vectors are kept on disk and made only once.
-    pub fn encode_and_keep(&self, strings: &[impl AsRef<str>], progress: &Progress) -> anyhow::Result<Array2<f32>> {
-        /// Vectors are saved in parts of this size, so that little is lost to an interruption.
-        const PART: usize = 20_000;
-        let _alone = self.keeping.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-        let mut vectors = cache::read(&self.vector_folder, strings, self.dimensions)?;
-        let missing: Vec<usize> = (0..strings.len()).filter(|&at| vectors[at].is_empty()).collect();
-        for (number, part) in missing.chunks(PART).enumerate() {
-            let texts: Vec<&str> = part.iter().map(|&at| strings[at].as_ref()).collect();
-            let made =
-                self.encode_rounded(&texts, &|done| Ok(progress.advance(number * PART + done, missing.len())?))?;
-            cache::write(&self.vector_folder, &texts, &made)?;
-            part.iter().zip(made).for_each(|(&at, vector)| vectors[at] = vector);
-        }
-        Ok(self.to_matrix(&vectors))
-    }
-
-    fn to_matrix(&self, vectors: &[Rounded]) -> Array2<f32> {
-        fill_rows(vectors.len(), self.dimensions, |at, row| {
-            row.iter_mut().zip(&vectors[at]).for_each(|(value, &rounded)| *value = rounded.into());
-            normalise(row);
+    pub fn encode(&self, phrases: &[Wording], progress: &Progress) -> anyhow::Result<Array2<f32>> {
+        Ok(match self {
+            Encoder::Builtin => StaticEncoder::shipped().encode(phrases).to_matrix(),
+            Encoder::Onnx(model) => model.encode(&lower_case(phrases), progress)?.to_matrix(),
         })
     }
 
-    fn pieces(&self, phrase: &str) -> anyhow::Result<Vec<i32>> {
-        let phrase = &phrase[..phrase.floor_char_boundary(16 * MAX_PIECES)];
-        let encoded = self.tokenizer.encode(phrase, &EncodeOptions::default().without_padding()).wait();
-        let mut pieces: Vec<i32> =
-            encoded.map_err(|error| anyhow!(error))?[0].ids().iter().map(|&id| id as i32).collect();
-        if pieces.len() > MAX_PIECES {
-            pieces.drain(MAX_PIECES - 1..pieces.len() - 1);
+    /// The same for a vocabulary's terms. An ONNX model's vectors of those are kept on disk, and made only once.
+    pub fn encode_and_keep(&self, terms: &[Wording], progress: &Progress) -> anyhow::Result<ByteVectors> {
+        match self {
+            Encoder::Builtin => Ok(StaticEncoder::shipped().encode(terms)),
+            Encoder::Onnx(model) => model.encode_and_keep(&lower_case(terms), progress),
         }
-        Ok(pieces)
-    }
-
-    /// Phrases of one length run together, so there is no padding. Each thread takes whole batches.
-    fn encode_rounded(
-        &self,
-        phrases: &[impl AsRef<str>],
-        report: &(dyn Fn(usize) -> anyhow::Result<()> + Sync),
-    ) -> anyhow::Result<Vec<Rounded>> {
-        let pieces = phrases.iter().map(|phrase| self.pieces(phrase.as_ref())).collect::<anyhow::Result<Vec<_>>>()?;
-        let mut order: Vec<usize> = (0..pieces.len()).collect();
-        order.sort_by_key(|&at| pieces[at].len());
-        let lengths = order.chunk_by(|&a, &b| pieces[a].len() == pieces[b].len());
-        let batches: Vec<&[usize]> =
-            lengths.flat_map(|same| same.chunks(PIECES_A_BATCH / pieces[same[0]].len().max(1))).collect();
-        let (next, done, vectors) =
-            (AtomicUsize::new(0), AtomicUsize::new(0), Mutex::new(vec![Rounded::default(); pieces.len()]));
-        let work = || {
-            let thread = Arc::new(ThreadPool::with_num_threads(1));
-            while let Some(batch) = batches.get(next.fetch_add(1, Ordering::Relaxed)) {
-                report(done.fetch_add(batch.len(), Ordering::Relaxed))?;
-                let made = self.run(&batch.iter().map(|&at| &pieces[at][..]).collect::<Vec<_>>(), &thread)?;
-                let mut vectors = vectors.lock().expect("no thread panics while it holds the vectors");
-                batch.iter().zip(made).for_each(|(&at, vector)| vectors[at] = vector);
-            }
-            anyhow::Ok(())
-        };
-        std::thread::scope(|scope| {
-            let threads: Vec<_> =
-                (0..rayon::current_num_threads().min(batches.len())).map(|_| scope.spawn(work)).collect();
-            threads
-                .into_iter()
-                .try_for_each(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-        })?;
-        Ok(vectors.into_inner().expect("no thread panicked"))
-    }
-
-    fn run(&self, batch: &[&[i32]], thread: &Arc<ThreadPool>) -> anyhow::Result<Vec<Rounded>> {
-        let (shape, ids) = ([batch.len(), batch[0].len()], batch.concat());
-        let mut inputs = Vec::new();
-        for (name, values) in
-            [("attention_mask", vec![1; ids.len()]), ("token_type_ids", vec![0; ids.len()]), ("input_ids", ids)]
-        {
-            if let Some(node) = self.model.find_node(name) {
-                inputs.push((node, Value::from_shape(shape, values)?.into()));
-            }
-        }
-        let Some(&states) = self.model.output_ids().first() else { bail!("the model has no output") };
-        let [states] =
-            self.model.run_n(inputs, [states], Some(RunOptions::default().with_thread_pool(Some(thread.clone()))))?;
-        let ([_, length, width], states) = states
-            .into_shape_vec::<f32, 3>()
-            .context("the model's first output is not a vector for each word piece")?;
-        let pool = |states: &[f32]| {
-            let mut sum = vec![0.0f32; width];
-            for state in states.chunks(width).take(if self.pooling == Pooling::Cls { 1 } else { length }) {
-                sum.iter_mut().zip(state).for_each(|(sum, value)| *sum += value);
-            }
-            let largest = sum.iter().fold(f32::MIN_POSITIVE, |largest, value| largest.max(value.abs()));
-            sum.iter().map(|value| (value / largest * 127.0).round() as i8).collect()
-        };
-        Ok(states.chunks(length * width).map(pool).collect())
     }
 }

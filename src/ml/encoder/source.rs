@@ -9,9 +9,10 @@ use super::Pooling;
 use crate::download::download;
 use crate::progress::{Progress, Stage};
 
-pub const DEFAULT_ENCODER: &str = "Xenova/all-MiniLM-L6-v2";
-const DEFAULT_REVISION: &str = "751bff37182d3f1213fa05d7196b954e230abad9";
-const DEFAULT_CHECKSUMS: [(&str, &str); 2] = [
+/// The model that the built-in encoder learns from. Its files are pinned.
+pub const MINILM: &str = "Xenova/all-MiniLM-L6-v2";
+const MINILM_REVISION: &str = "751bff37182d3f1213fa05d7196b954e230abad9";
+const MINILM_CHECKSUMS: [(&str, &str); 2] = [
     ("onnx/model.onnx", "759c3cd2b7fe7e93933ad23c4c9181b7396442a2ed746ec7c1d46192c469c46e"),
     ("tokenizer.json", "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0"),
 ];
@@ -23,15 +24,16 @@ const POOLING_FILE: &str = "1_Pooling/config.json";
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum EncoderSource {
     None,
+    Builtin,
     Folder(PathBuf),
     Hub { name: String, revision: String },
 }
 
 impl From<&str> for EncoderSource {
-    /// `none`, a folder, or `owner/model` with an optional `@revision`.
+    /// `none`, `builtin`, a folder, or `owner/model` with an optional `@revision`.
     fn from(text: &str) -> EncoderSource {
         let (name, revision) =
-            text.split_once('@').unwrap_or((text, if text == DEFAULT_ENCODER { DEFAULT_REVISION } else { "main" }));
+            text.split_once('@').unwrap_or((text, if text == MINILM { MINILM_REVISION } else { "main" }));
         let is_plain = |part: &str| {
             part.starts_with(char::is_alphanumeric)
                 && part.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
@@ -40,6 +42,7 @@ impl From<&str> for EncoderSource {
             name.split_once('/').is_some_and(|(owner, model)| [owner, model, revision].into_iter().all(is_plain));
         match text {
             "none" => EncoderSource::None,
+            "builtin" => EncoderSource::Builtin,
             _ if is_model_name && !Path::new(text).is_dir() => {
                 EncoderSource::Hub { name: name.into(), revision: revision.into() }
             }
@@ -52,6 +55,7 @@ impl fmt::Display for EncoderSource {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             EncoderSource::None => formatter.write_str("none"),
+            EncoderSource::Builtin => formatter.write_str("builtin"),
             EncoderSource::Folder(folder) => folder.display().fmt(formatter),
             EncoderSource::Hub { name, revision } => write!(formatter, "{name}@{revision}"),
         }
@@ -62,7 +66,7 @@ impl EncoderSource {
     /// The folder that holds the files. What has been downloaded once is never looked up again.
     pub(super) fn fetch(&self, cache: &Path, progress: &Progress) -> anyhow::Result<Option<PathBuf>> {
         let (name, revision) = match self {
-            EncoderSource::None => return Ok(None),
+            EncoderSource::None | EncoderSource::Builtin => return Ok(None),
             EncoderSource::Folder(folder) => return Ok(Some(folder.clone())),
             EncoderSource::Hub { name, revision } => (name, revision),
         };
@@ -71,7 +75,7 @@ impl EncoderSource {
             progress.enter(Stage::Downloading)?;
             tracing::info!(model = name, "downloading the encoder");
             let hub = std::env::var("HF_ENDPOINT").unwrap_or_else(|_| "https://huggingface.co".into());
-            let checksums = if revision == DEFAULT_REVISION { &DEFAULT_CHECKSUMS[..] } else { &[] };
+            let checksums = if revision == MINILM_REVISION { &MINILM_CHECKSUMS[..] } else { &[] };
             // Small files would fill the bar before the model begins.
             let watch = |received: u64, total: Option<u64>| {
                 progress.advance(received as usize, total.unwrap_or(u64::MAX).max(1 << 24) as usize)
@@ -108,7 +112,7 @@ pub(super) fn own_pooling(source: &EncoderSource, folder: &Path) -> Pooling {
 #[test]
 fn a_source_is_none_a_pinned_model_or_a_folder() {
     assert_eq!(EncoderSource::from("none"), EncoderSource::None);
-    assert_eq!(EncoderSource::from(DEFAULT_ENCODER).to_string(), format!("{DEFAULT_ENCODER}@{DEFAULT_REVISION}"));
+    assert_eq!(EncoderSource::from(MINILM).to_string(), format!("{MINILM}@{MINILM_REVISION}"));
     assert_eq!(
         EncoderSource::from("owner/model@v2"),
         EncoderSource::Hub { name: "owner/model".into(), revision: "v2".into() }

@@ -8,10 +8,9 @@ use super::App;
 use super::access::Caller;
 use super::extract::{Json, Path};
 use super::paging;
-use crate::mapping::{Mapped, Mapper};
+use crate::mapping::{Mapped, Mapper, Source};
 use crate::progress::Progress;
 use crate::server::problem::{Code, Result};
-use crate::vocabulary::Vocabulary;
 
 const MAX_PHRASE_BYTES: usize = 1000;
 
@@ -47,7 +46,7 @@ struct MapAnswer {
 
 /// Find the concepts that phrases mean.
 ///
-/// The first call for a vocabulary waits until its terms are encoded, unless a job has done that.
+/// The first call for a version indexes it, unless a job has. With an ONNX encoder that can take minutes.
 #[utoipa::path(
     post, path = "/v1/vocabularies/{vocabulary}/map", tag = "Apps", security(("key" = ["app"])), request_body = MapRequest,
     responses((status = OK, description = "Each phrase's nearest concepts", body = MapAnswer))
@@ -73,17 +72,13 @@ async fn map_phrases(
     let map = move || {
         let _turn = turn;
         let progress = Progress::default();
-        let embeddings = app.embeddings(&loaded, &app.settings.resources.encoder, &progress);
-        let embeddings = embeddings.map_err(|error| Code::EncoderUnavailable.because(format!("{error:#}")))?;
-        let mapper = Mapper {
-            vocabulary: &loaded.vocabulary,
-            references: &Vocabulary::default(),
-            embeddings: embeddings.as_deref(),
-        };
+        let index = app.concept_index(&loaded, &app.settings.resources.encoder, &progress);
+        let index = index.map_err(|error| Code::EncoderUnavailable.because(format!("{error:#}")))?;
+        let mapper = Mapper::new(Source { vocabulary: &loaded.vocabulary, index: &index });
         let mut all =
             mapper.map(&request.phrases, limit, &progress).map_err(crate::server::problem::Problem::internal)?;
         if !app.shows_restricted_to(caller.role) {
-            all.iter_mut().flat_map(|mapped| &mut mapped.mappings).for_each(|mapping| mapping.withhold_restricted());
+            all.iter_mut().for_each(Mapped::withhold_restricted);
         }
         let results =
             request.phrases.into_iter().zip(all).map(|(phrase, mapped)| MapResult { phrase, mapped }).collect();

@@ -32,18 +32,19 @@ pub async fn mine_remotely(
             work.service.settings.resources.memory_budget(),
             &work.progress,
         )?;
-        let (Outcome::MiningResult(mut result), table) = compute(&corpus)? else {
-            bail!("a cluster runs no evaluations")
-        };
-        let (ids, mut texts): (Vec<_>, Vec<String>) =
-            (result.terms.iter().map(|mined| mined.phrase).collect(), Vec::new());
-        for (mined, sentences) in result.terms.iter_mut().zip(excerpts(&corpus, &table, &ids)?) {
-            mined.examples = (texts.len() as u64..).take(sentences.len()).collect();
-            texts.extend(sentences);
-        }
-        Ok((result, texts, corpus.min_frequency()))
+        let mut texts: Vec<String> = Vec::new();
+        let outcome = compute(&corpus, &mut |outcome, table| {
+            let Outcome::MiningResult(result) = outcome else { bail!("a cluster runs no evaluations") };
+            let ids: Vec<_> = result.terms.iter().map(|mined| mined.phrase).collect();
+            for (mined, sentences) in result.terms.iter_mut().zip(excerpts(&corpus, table, &ids)?) {
+                mined.examples = (texts.len() as u64..).take(sentences.len()).collect();
+                texts.extend(sentences);
+            }
+            Ok(())
+        })?;
+        Ok((outcome, texts, corpus.min_frequency()))
     });
-    let (result, texts, min_frequency) = mining.await?;
+    let (outcome, texts, min_frequency) = mining.await?;
 
     let read = move |sink: corpora::Sink| match texts
         .into_iter()
@@ -65,7 +66,7 @@ pub async fn mine_remotely(
     (plan.corpora, plan.parameters.min_frequency) = (vec![examples.id], Some(min_frequency));
     let id = store::jobs::create(&mut transaction, &plan, &decisions, u32::MAX).await?.id;
     let job = store::jobs::claim(&mut *transaction, id, &plan.models).await?.context("a new job can be claimed")?;
-    save(&mut transaction, &job, Outcome::MiningResult(result), &progress).await?;
+    save(&mut transaction, &job, outcome, &progress).await?;
     transaction.commit().await.map_err(Problem::from)?;
     Ok(id)
 }

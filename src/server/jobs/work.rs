@@ -8,12 +8,13 @@ use anyhow::anyhow;
 use sqlx::PgConnection;
 use tokio::runtime::Handle;
 
-use crate::discovery::evaluation::{Experiment, Results};
+use crate::discovery::evaluation::{Design, Experiment, Results};
 use crate::discovery::mining::{Corpus, DocumentSink, PhraseTable};
+use crate::discovery::pipeline::Pipeline;
 use crate::discovery::ranking::default::prior;
-use crate::discovery::ranking::{Decision, Knowledge, Method, RankingContext};
+use crate::discovery::ranking::{Decision, Method};
 use crate::discovery::suggestions::{MiningResult, References};
-use crate::mapping;
+use crate::mapping::{self, ConceptIndex};
 use crate::progress::{Cancelled, Progress, Stage};
 use crate::server::service::Service;
 use crate::server::settings::Resources;
@@ -36,13 +37,7 @@ pub fn own_models(resources: &Resources) -> BTreeMap<String, String> {
         ("lexicon", hash(text::lexicon::SHIPPED)),
         ("tagger", hash(text::tagger::SHIPPED)),
         ("prior", hash(own_prior.as_deref().unwrap_or(prior::SHIPPED))),
-        (
-            "mapper",
-            hash(
-                &[mapping::calibration::SHIPPED, mapping::PARAPHRASES.as_bytes(), mapping::ABBREVIATIONS.as_bytes()]
-                    .concat(),
-            ),
-        ),
+        ("mapper", format!("{:016x}", mapping::fingerprint())),
     ];
     models.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
 }
@@ -59,13 +54,9 @@ pub async fn perform(service: &Arc<Service>, job: &Job, progress: &Arc<Progress>
     let decisions = service.store.pinned_decisions(job.id).await?;
     let outcome = Work::new(service, &job.plan, progress).run(decisions, |work, compute| {
         let (plan, resources) = (&work.plan, &work.service.settings.resources);
-        compute(&Corpus::analyse(
-            |sink| work.read_documents(sink),
-            &plan.parameters,
-            resources.memory_budget(),
-            &work.progress,
-        )?)
-        .map(|(outcome, _)| outcome)
+        let read = |sink: DocumentSink| work.read_documents(sink);
+        let corpus = Corpus::analyse(read, &plan.parameters, resources.memory_budget(), &work.progress)?;
+        compute(&corpus, &mut |_, _| Ok(()))
     });
     let outcome = outcome.await?;
     let mut transaction = service.store.begin().await?;
@@ -100,8 +91,16 @@ pub async fn save(
     if is_owner { Ok(()) } else { Err(Cancelled.into()) }
 }
 
+enum Task<'a> {
+    Suggest(Arc<ConceptIndex>),
+    Evaluate(&'a Design),
+}
+
+/// A last step, for what needs the phrase table.
+pub type Finish<'a> = &'a mut dyn FnMut(&mut Outcome, &PhraseTable) -> anyhow::Result<()>;
+
 /// What a job does with an analysed corpus.
-pub type Compute<'a> = &'a dyn Fn(&Corpus) -> anyhow::Result<(Outcome, PhraseTable)>;
+pub type Compute<'a> = &'a dyn Fn(&Corpus, Finish) -> anyhow::Result<Outcome>;
 
 /// The blocking part of a job.
 pub struct Work {
@@ -136,32 +135,37 @@ impl Work {
             let Work { service, plan, progress, .. } = &self;
             let (resources, source) = (&service.settings.resources, plan.models[ENCODER].as_str().into());
             resources.thread_pool()?.install(|| {
-                // An evaluation maps nothing, so it needs no vectors of the vocabulary.
-                let embeddings =
-                    if plan.design.is_none() { service.embeddings(&loaded, &source, progress)? } else { None };
                 let needs_encoder = plan.design.is_none() || plan.methods.iter().any(Method::uses_encoder);
-                let encoder = if needs_encoder { service.encoder(&source, progress)? } else { None };
-                let (vocabulary, prior) = (&*loaded.vocabulary, resources.own_prior()?);
-                let compute = |corpus: &Corpus| {
-                    let table = PhraseTable::mine(corpus, vocabulary)?;
-                    let references = &self.read_references(&table)?.finish(vocabulary);
-                    let knowledge = Knowledge {
-                        decisions: &decisions,
-                        encoder: encoder.as_ref(),
-                        own_prior: prior.as_ref(),
-                        ..Knowledge::new(vocabulary, references)
-                    };
-                    let outcome = match &plan.design {
-                        Some(design) => Outcome::Evaluation(
-                            Experiment { corpus, table: &table, knowledge, methods: &plan.methods, design }.run()?,
-                        ),
-                        None => Outcome::MiningResult(MiningResult::of(
-                            &RankingContext::new(corpus, &table, knowledge),
-                            embeddings.as_deref(),
-                            &plan.methods,
-                        )?),
-                    };
-                    Ok((outcome, table))
+                let pipeline = Pipeline {
+                    vocabulary: &loaded.vocabulary,
+                    decisions: &decisions,
+                    encoder: if needs_encoder { service.encoder(&source, progress)? } else { None },
+                    own_prior: resources.own_prior()?,
+                };
+                let task = match &plan.design {
+                    Some(design) => Task::Evaluate(design),
+                    None => {
+                        progress.enter(Stage::Encoding)?;
+                        Task::Suggest(service.concept_index(&loaded, &source, progress)?)
+                    }
+                };
+                let compute = |corpus: &Corpus, finish: Finish| {
+                    pipeline.run(
+                        corpus,
+                        |references| self.read_references(references),
+                        |context| {
+                            let mut outcome = match &task {
+                                Task::Evaluate(design) => {
+                                    Outcome::Evaluation(Experiment::of(context, &plan.methods, design).run()?)
+                                }
+                                Task::Suggest(index) => {
+                                    Outcome::MiningResult(MiningResult::of(context, index, &plan.methods)?)
+                                }
+                            };
+                            finish(&mut outcome, context.table)?;
+                            Ok(outcome)
+                        },
+                    )
                 };
                 mine(&self, &compute).and_then(|mined| Ok(progress.enter(Stage::Storing).map(|()| mined)?))
             })
@@ -180,8 +184,7 @@ impl Work {
         Ok(self.progress.check()?)
     }
 
-    fn read_references<'a>(&self, table: &'a PhraseTable) -> anyhow::Result<References<'a>> {
-        let mut references = References::for_table(table);
+    fn read_references(&self, references: &mut References) -> anyhow::Result<()> {
         for &id in &self.plan.references {
             self.runtime.block_on(self.service.store.read_records(id, |record| {
                 references.add(record);
@@ -189,6 +192,6 @@ impl Work {
             }))?;
             self.progress.check()?;
         }
-        Ok(references)
+        Ok(())
     }
 }

@@ -13,7 +13,7 @@ use super::Store;
 use super::keys::{Key, Role};
 use super::vocabularies::Version;
 use crate::discovery::ranking::Decision;
-use crate::review::{Judgement, LocalId, LocalIds, MasterVote, Status};
+use crate::review::{Judgement, LocalId, LocalIds, MasterVote, Status, Verdict};
 use crate::server::problem::Result;
 use crate::vocabulary::{self, LOCAL_SOURCE, Vocabulary};
 
@@ -106,10 +106,14 @@ pub async fn list(
 /// A vocabulary's master votes, oldest first.
 pub async fn decisions(executor: impl PgExecutor<'_>, vocabulary: &str) -> Result<Vec<Decision>> {
     // Retiring one sense of a term is no judgement of the term.
-    let query = "SELECT term, status = 'accepted' FROM reviews WHERE vocabulary = $1 AND decision IS NOT NULL
+    let query = "SELECT term, decision FROM reviews WHERE vocabulary = $1 AND decision IS NOT NULL
         AND NOT (was_listed AND status = 'rejected' AND decision -> 'concepts' <> '[]') ORDER BY decided_at, id";
-    let rows: Vec<(String, bool)> = sqlx::query_as(query).bind(vocabulary).fetch_all(executor).await?;
-    Ok(rows.into_iter().map(|(term, is_accepted)| Decision { term, is_accepted }).collect())
+    let rows: Vec<(String, Json<MasterVote>)> = sqlx::query_as(query).bind(vocabulary).fetch_all(executor).await?;
+    let decision = |(term, Json(vote)): (String, Json<MasterVote>)| match vote.verdict {
+        Verdict::Accept => Decision { term, is_accepted: true, concepts: vote.concepts },
+        Verdict::Reject => Decision::new(term, false),
+    };
+    Ok(rows.into_iter().map(decision).collect())
 }
 
 /// A concept that the vocabulary's import lacks.

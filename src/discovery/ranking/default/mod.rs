@@ -7,15 +7,25 @@ mod variety;
 use std::collections::BTreeMap;
 
 use foldhash::HashSet;
-use ndarray::Axis;
 
-use super::{Ranker, RankingContext, Scores};
-use crate::discovery::mining::PhraseId;
-use crate::ml::encoder::Encoder;
+use super::{Decision, Ranker, RankingContext, Scores};
+use crate::discovery::mining::{Phrase, PhraseId};
+use crate::ml::encoder::{Encoder, Wording};
+use crate::ml::{Schedule, YesOrNo};
 use crate::text::{Family, term_key};
 
-/// The encoder is the slow part, so it reads only this many of the most promising phrases.
+/// An encoder reads only this many of the most promising phrases. The rest come too far down the list to matter.
 const SHORTLIST: usize = 3000;
+const FAST_ENCODER_SHORTLIST: usize = 12_000;
+/// With this power, a term of ten authors has about half the reach of one that everybody uses.
+const REACH_POWER: f32 = 0.45;
+/// What is left of the reach of a phrase that only a template or one or two people repeat.
+const REACH_OF_A_TEMPLATE: f32 = 0.25;
+/// What a phrase would lose if a known term made up all of it.
+const KNOWN_PART_DISCOUNT: f32 = 0.25;
+/// Decisions refine the meaning network, and must not wipe out what it has learnt from many more labels.
+const DECISIONS_SCHEDULE: Schedule =
+    Schedule { learning_rate: prior::MEANING_SCHEDULE.learning_rate / 10.0, ..prior::MEANING_SCHEDULE };
 
 const WORTH: &str = "default_worth";
 const REACH: &str = "default_reach";
@@ -27,72 +37,110 @@ pub struct Curated;
 /// Grows slowly with the number of people who use a phrase in words of their own. A template or a spammer counts once.
 fn reach(context: &RankingContext, id: PhraseId) -> f32 {
     let evidence = &context.table[id].evidence;
-    let uses = evidence.authors().min(evidence.distinct_contexts()) as f32;
-    let widest = context.table.widest_use as f32;
-    let reach = (uses.ln_1p() / widest.ln_1p()).powf(0.45);
-    if uses < context.corpus.parameters.min_authors as f32 { reach / 4.0 } else { reach }
+    let uses = evidence.authors().min(evidence.distinct_contexts());
+    let reach = ((uses as f32).ln_1p() / (context.table.widest_use as f32).ln_1p()).powf(REACH_POWER);
+    if uses < context.corpus.parameters.min_authors { reach * REACH_OF_A_TEMPLATE } else { reach }
+}
+
+/// The vocabulary's decisions, with their term keys.
+struct Decided<'a> {
+    all: Vec<(&'a Decision, String)>,
+    /// Once it is published, an accepted term covers its other word orders too.
+    accepted: HashSet<Family>,
+    /// A rejection covers only what was judged: `control blood sugar` is no term, and `blood sugar control` is one.
+    rejected: HashSet<String>,
+}
+
+impl<'a> Decided<'a> {
+    fn new(decisions: &'a [Decision]) -> Decided<'a> {
+        let all: Vec<_> = decisions.iter().map(|decision| (decision, term_key(&decision.term))).collect();
+        let keys = |is_accepted| all.iter().filter(move |(one, _)| one.is_accepted == is_accepted).map(|(_, key)| key);
+        let accepted = keys(true).map(|key| Family::of_key(key)).collect();
+        let rejected = keys(false).cloned().collect();
+        Decided { all, accepted, rejected }
+    }
+
+    fn covers(&self, phrase: &Phrase) -> bool {
+        self.accepted.contains(&phrase.family) || self.rejected.contains(&phrase.key)
+    }
 }
 
 /// Lower for a phrase that is mostly a known term already, and nothing for one that curators have decided.
-fn novelty(context: &RankingContext, decided: &HashSet<Family>, id: PhraseId) -> f32 {
-    if decided.contains(&context.table[id].family) { 0.0 } else { 1.0 - 0.25 * context.known_share(id) }
+fn novelty(context: &RankingContext, decided: &Decided, id: PhraseId) -> f32 {
+    if decided.covers(&context.table[id]) { 0.0 } else { 1.0 - KNOWN_PART_DISCOUNT * context.known_share(id) }
 }
 
-/// The meaning model's log-odds for some phrases, after it has learnt from the vocabulary's decisions.
-fn embeddings(context: &RankingContext, encoder: &Encoder, ids: &[PhraseId]) -> anyhow::Result<Vec<f32>> {
-    let (decisions, progress) = (context.knowledge.decisions, context.corpus.progress);
-    let mut network = context.knowledge.prior().meaning_for(encoder, progress)?;
-    if !decisions.is_empty() {
-        let latest = &decisions[decisions.len().saturating_sub(SHORTLIST)..];
-        let vectors = encoder
-            .encode(&latest.iter().map(|decision| decision.term.to_lowercase()).collect::<Vec<_>>(), progress)?;
-        let all: Vec<usize> = (0..latest.len()).collect();
-        network =
-            network.fine_tune(&vectors, &all, |at| latest[at].is_accepted, prior::LEARNING_RATE / 10.0, prior::DROPOUT);
+/// The spelling model's log-odds for every phrase, after it has learnt from the decisions.
+fn spelling_scores(context: &RankingContext, decided: &Decided) -> anyhow::Result<Vec<f32>> {
+    let features: Vec<_> = decided.all.iter().map(|(_, key)| prior::spelling_features(key)).collect();
+    let verdicts = decided.all.iter().map(|(decision, _)| decision.is_accepted);
+    let model = context.knowledge.prior().spelling.fine_tune(features.iter().zip(verdicts).collect());
+    context.map(|id| model.score(&prior::spelling_features(&context.table[id].key)))
+}
+
+/// The meaning model's log-odds for some phrases, after it has learnt from the latest decisions.
+fn meaning_scores(
+    context: &RankingContext,
+    decided: &Decided,
+    encoder: &Encoder,
+    ids: &[PhraseId],
+) -> anyhow::Result<Vec<f32>> {
+    let progress = context.corpus.progress;
+    let latest = &decided.all[decided.all.len().saturating_sub(SHORTLIST)..];
+    let judged: Vec<Wording> = latest.iter().map(|(decision, key)| Wording { text: &decision.term, key }).collect();
+    let network = context.knowledge.prior().meaning_for(encoder, progress)?.fine_tune(
+        &prior::encode(&judged, encoder, progress)?,
+        &Vec::from_iter(0..latest.len()),
+        &YesOrNo(|at: usize| latest[at].0.is_accepted),
+        DECISIONS_SCHEDULE,
+    );
+    let phrases: Vec<Wording> = ids.iter().map(|&id| context.table[id].wording()).collect();
+    Ok(network.score(&prior::encode(&phrases, encoder, progress)?))
+}
+
+/// For every phrase, the chance that it is a whole health term; zero for one that is no candidate. `importance` says
+/// how far up the list a phrase would come, and so whether the encoder should read it.
+fn worth(
+    context: &RankingContext,
+    decided: &Decided,
+    importance: impl Fn(PhraseId) -> f32,
+) -> anyhow::Result<Vec<f32>> {
+    let (candidates, prior) = (&context.candidates, context.knowledge.prior());
+    let spelling = spelling_scores(context, decided)?;
+    let usage = prior::usage(context, candidates, &spelling)?;
+    let features = usage.with_column(prior::SPELLING, candidates.iter().map(|&id| spelling[id]));
+    let mut worth = vec![0.0; context.table.phrases.len()];
+    for (&id, log_odds) in candidates.iter().zip(prior.without_meaning.score_all(&features)?) {
+        worth[id] = prior.worth(&context.table[id].key, log_odds);
     }
-    Ok(network.score(&context.encode(encoder, ids.iter().map(|&id| &*context.table[id].term))?))
+    let Some(encoder) = context.knowledge.encoder else { return Ok(worth) };
+
+    let promise = |at: usize| worth[candidates[at]] * importance(candidates[at]);
+    let mut shortlist = Vec::from_iter(0..candidates.len());
+    shortlist.sort_by_cached_key(|&at| std::cmp::Reverse(promise(at).to_bits()));
+    shortlist.truncate(if encoder.is_fast() { FAST_ENCODER_SHORTLIST } else { SHORTLIST });
+    let ids: Vec<PhraseId> = shortlist.iter().map(|&at| candidates[at]).collect();
+    let features =
+        features.select(&shortlist).with_column(prior::MEANING, meaning_scores(context, decided, encoder, &ids)?);
+    for (&id, log_odds) in ids.iter().zip(prior.with_meaning.score_all(&features)?) {
+        worth[id] = prior.worth(&context.table[id].key, log_odds);
+    }
+    Ok(worth)
 }
 
 impl Ranker for Curated {
     fn score(&self, context: &RankingContext) -> anyhow::Result<Scores> {
-        let (table, candidates, prior) = (context.table, &context.candidates, context.knowledge.prior());
-        let decided_keys: Vec<String> =
-            context.knowledge.decisions.iter().map(|decision| term_key(&decision.term)).collect();
-        let decided_features: Vec<_> = decided_keys.iter().map(|key| prior::spelling_features(key)).collect();
-        let verdicts = context.knowledge.decisions.iter().map(|decision| decision.is_accepted);
-        let speller = prior.spelling.fine_tune(decided_features.iter().zip(verdicts).collect());
-        let spelling = context.map(|id| speller.score(&prior::spelling_features(&table[id].key)))?;
-        let features = prior::with_column(
-            &prior::usage(context, candidates, &spelling)?,
-            candidates.iter().map(|&id| spelling[id]),
-        );
-
-        let mut worth = vec![0.0; table.phrases.len()];
-        candidates
-            .iter()
-            .zip(prior.without_meaning.score_all(&features))
-            .for_each(|(&id, log_odds)| worth[id] = prior.worth(&table[id].key, log_odds));
-        let decided = decided_keys.iter().map(|key| Family::of_key(key)).collect();
-        let (reach, novelty) = (table.map(|id| reach(context, id)), table.map(|id| novelty(context, &decided, id)));
-
-        if let Some(encoder) = context.knowledge.encoder {
-            let promise = |at: usize| worth[candidates[at]] * reach[candidates[at]].powi(3) * novelty[candidates[at]];
-            let mut shortlist: Vec<usize> = (0..candidates.len()).collect();
-            shortlist.sort_by(|&a, &b| promise(b).total_cmp(&promise(a)));
-            shortlist.truncate(SHORTLIST);
-            let ids: Vec<PhraseId> = shortlist.iter().map(|&at| candidates[at]).collect();
-            let features =
-                prior::with_column(&features.select(Axis(0), &shortlist), embeddings(context, encoder, &ids)?);
-            ids.iter()
-                .zip(prior.with_meaning.score_all(&features))
-                .for_each(|(&id, log_odds)| worth[id] = prior.worth(&table[id].key, log_odds));
-        }
-
+        let table = context.table;
+        let decided = Decided::new(context.knowledge.decisions);
+        let reach = table.map(|id| reach(context, id));
+        let novelty = table.map(|id| novelty(context, &decided, id));
+        // Cubed, reach gets a much-used phrase a second look even where its spelling speaks against it.
+        let worth = worth(context, &decided, |id| reach[id].powi(3) * novelty[id])?;
+        // Squared, worth keeps a doubtful phrase below a sure one that far fewer people use.
         let merit = |id: PhraseId| worth[id].powi(2) * reach[id] * novelty[id];
-        let variety = variety::discounts(table, candidates.iter().map(|&id| (id, merit(id))));
-        let values = table.map(|id| merit(id) * variety[id]);
+        let variety = variety::discounts(table, context.candidates.iter().map(|&id| (id, merit(id))));
         Ok(Scores {
-            values,
+            values: table.map(|id| merit(id) * variety[id]),
             factors: vec![(WORTH, worth), (REACH, reach), (NOVELTY, novelty), (VARIETY, variety)],
             ..Scores::default()
         })

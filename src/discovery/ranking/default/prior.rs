@@ -5,23 +5,33 @@
 
 use std::sync::LazyLock;
 
-use ndarray::{Array1, Array2, Axis, concatenate};
+use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::neighbours;
 use crate::discovery::mining::PhraseId;
-use crate::discovery::ranking::{RankingContext, profile};
-use crate::ml::algebra::{fill_rows, row, sigmoid};
-use crate::ml::encoder::Encoder;
-use crate::ml::{Linear, Network, Sparse, Trees};
+use crate::discovery::ranking::profile::Profiles;
+use crate::discovery::ranking::{NearestNames, RankingContext};
+use crate::ml::algebra::sigmoid;
+use crate::ml::encoder::{Encoder, Wording};
+use crate::ml::{FeatureTable, Linear, Network, Schedule, Sparse, Trees, YesOrNo, model_file};
 use crate::progress::Progress;
+use crate::text::term_key;
 use crate::vocabulary::Hit;
 
 pub(crate) const SHIPPED: &[u8] = include_bytes!("../../../../assets/models/prior.bin");
 const LABELS: &str = include_str!("../../../../assets/labels/terms.tsv");
-pub(super) const LEARNING_RATE: f32 = 3e-3;
-pub(super) const DROPOUT: f32 = 0.2;
+
+/// The names of the two scores of a phrase's text, among the trees' features.
+pub const SPELLING: &str = "spelling_score";
+pub const MEANING: &str = "meaning_score";
+pub(super) const MEANING_SCHEDULE: Schedule = Schedule { epochs: 24, learning_rate: 3e-3, dropout: 0.2 };
+const MEANING_UNITS: usize = 128;
+/// Unit vectors have small components, and a network learns faster from them when they are lengthened.
+const MEANING_GAIN: f32 = 6.0;
+/// About the log-odds that a second labelling agrees with the first.
+const LABEL_LOG_ODDS: f32 = 3.5;
 
 #[derive(Serialize, Deserialize)]
 pub struct Prior {
@@ -52,48 +62,55 @@ pub fn labels() -> impl Iterator<Item = Label> {
 impl Prior {
     pub fn shipped() -> &'static Prior {
         static PRIOR: LazyLock<Prior> =
-            LazyLock::new(|| crate::ml::model_file::unpack(SHIPPED).expect("the shipped prior is valid"));
+            LazyLock::new(|| model_file::unpack(SHIPPED).expect("the shipped prior is valid"));
         &PRIOR
     }
 
     /// The chance that a term is worth adding, from the trees' log-odds and from the term's own label, if it has one.
     pub fn worth(&self, key: &str, log_odds: f32) -> f32 {
-        /// About the log-odds that a second labelling agrees with the first.
-        const LABEL: f32 = 3.5;
-        let label = self
-            .remembered
-            .binary_search_by_key(&xxh3_64(key.as_bytes()), |&(hash, _)| hash)
-            .map(|at| self.remembered[at].1);
-        sigmoid(label.map_or(log_odds, |is_worth_adding| log_odds / 2.0 + if is_worth_adding { LABEL } else { -LABEL }))
+        let Ok(at) = self.remembered.binary_search_by_key(&xxh3_64(key.as_bytes()), |&(hash, _)| hash) else {
+            return sigmoid(log_odds);
+        };
+        let (_, is_worth_adding) = self.remembered[at];
+        // The trees have seen this label too, so their say is halved.
+        sigmoid(log_odds / 2.0 + if is_worth_adding { LABEL_LOG_ODDS } else { -LABEL_LOG_ODDS })
     }
 
     /// The network for an encoder. For any but the one that the prior was trained with, it is fitted now.
     pub fn meaning_for(&self, encoder: &Encoder, progress: &Progress) -> anyhow::Result<Network> {
-        if encoder.fingerprint == self.encoder {
+        if encoder.fingerprint() == self.encoder {
             return Ok(self.meaning.clone());
         }
         let labels: Vec<Label> = labels().collect();
-        let vectors = encoder.encode_and_keep(&labels.iter().map(|label| label.term).collect::<Vec<_>>(), progress)?;
-        let all: Vec<usize> = (0..labels.len()).collect();
-        Ok(fit_meaning(&vectors, &all, &labels))
+        let vectors = encode_labels(&labels, encoder, progress)?;
+        Ok(fit_meaning(&vectors, &Vec::from_iter(0..labels.len()), &labels))
     }
+}
+
+/// What the meaning network reads of some phrases.
+pub fn encode(phrases: &[Wording], encoder: &Encoder, progress: &Progress) -> anyhow::Result<Array2<f32>> {
+    Ok(encoder.encode(phrases, progress)? * MEANING_GAIN)
+}
+
+/// The same of some labels, whose vectors may be kept.
+pub fn encode_labels(labels: &[Label], encoder: &Encoder, progress: &Progress) -> anyhow::Result<Array2<f32>> {
+    let keys: Vec<String> = labels.iter().map(|label| term_key(label.term)).collect();
+    let wordings: Vec<Wording> =
+        labels.iter().zip(&keys).map(|(label, key)| Wording { text: label.term, key }).collect();
+    Ok(encoder.encode_and_keep(&wordings, progress)?.to_matrix() * MEANING_GAIN)
 }
 
 /// A new network, fitted to the chosen labels' vectors.
 pub fn fit_meaning(vectors: &Array2<f32>, chosen: &[usize], labels: &[Label]) -> Network {
-    Network::new(vectors.ncols(), 192).fine_tune(
-        vectors,
-        chosen,
-        |at| labels[at].is_worth_adding,
-        LEARNING_RATE,
-        DROPOUT,
-    )
+    let objective = YesOrNo(|at: usize| labels[at].is_worth_adding);
+    Network::new(vectors.ncols(), MEANING_UNITS, 1).fine_tune(vectors, chosen, &objective, MEANING_SCHEDULE)
 }
 
 /// The words of a term key, its first, its last, their number, and its runs of three to five letters.
 pub fn spelling_features(key: &str) -> Sparse {
     let hash = |kind: u64, text: &[u8]| xxh3_64_with_seed(text, kind) as u16;
-    let (words, padded): (Vec<&[u8]>, _) = (key.split(' ').map(str::as_bytes).collect(), format!("^{key}$"));
+    let words: Vec<&[u8]> = key.split(' ').map(str::as_bytes).collect();
+    let padded = format!("^{key}$");
     // Whole words count twice, or their letters would drown them.
     let mut features: Sparse = [0, 1].iter().flat_map(|&kind| words.iter().map(move |word| hash(kind, word))).collect();
     features.extend([2, 3].into_iter().flat_map(|kind| [hash(kind, words[0]), hash(kind + 2, words[words.len() - 1])]));
@@ -102,27 +119,27 @@ pub fn spelling_features(key: &str) -> Sparse {
     features
 }
 
-/// What the trees read of some phrases, apart from the two scores of their text.
-pub fn usage(context: &RankingContext, ids: &[PhraseId], spelling: &[f32]) -> anyhow::Result<Array2<f32>> {
-    let (profiles, likeness, nearest) = (context.profiles()?, context.likeness()?, context.nearest()?);
-    let (trend, neighbourhoods) = (
-        neighbours::trend(context.table.vectors(context.corpus)?, spelling)?,
-        neighbours::summarise(context, ids, spelling)?,
-    );
-    let mut sorted = likeness.clone();
-    sorted.sort_unstable_by(f32::total_cmp);
-    Ok(fill_rows(ids.len(), profile::WIDTH + 6, |at, features| {
+/// What the trees read of some phrases, apart from the two scores of their text. `spelling` has the first of those for
+/// every phrase of the table.
+pub fn usage(context: &RankingContext, ids: &[PhraseId], spelling: &[f32]) -> anyhow::Result<FeatureTable> {
+    let profiles = &Profiles::of(context)?.0;
+    let nearest = NearestNames::of(context)?;
+    let from_vectors = neighbours::scores_from_vectors(context.table.vectors(context.corpus)?, spelling)?;
+    let neighbourhoods = neighbours::summarise(context, ids, spelling)?;
+    Ok(FeatureTable::new(ids.len(), |at| {
         let id = ids[at];
-        let percentile = sorted.partition_point(|&other| other < likeness[id]) as f32 / sorted.len() as f32;
-        let is_other = |hit: &&Hit| {
-            context.knowledge.vocabulary.named(hit.name).all(|term| term.family != context.table[id].family)
+        let is_other_term = |hit: &&Hit| {
+            let mut terms = context.knowledge.vocabulary.named(hit.name);
+            terms.any(|term| !term.is_attached && term.family != context.table[id].family)
         };
-        let similarity = nearest[id][0].iter().find(is_other).map_or(0.0, |hit| hit.similarity);
-        features
-            .copy_from_slice(&[row(profiles, id), &[percentile, similarity, trend[id]], &neighbourhoods[at]].concat());
+        let nearest_term = nearest.in_vocabulary(id).iter().find(is_other_term);
+        let from_others = [
+            ("nearest_term", nearest_term.map_or(0.0, |hit| hit.similarity)),
+            ("score_from_vector", from_vectors[id]),
+            ("neighbours_score", neighbourhoods[at].score),
+            ("neighbours_technical_share", neighbourhoods[at].technical_share),
+            ("neighbours_likeness", neighbourhoods[at].likeness),
+        ];
+        profiles.row(id).chain(from_others).collect()
     }))
-}
-
-pub fn with_column(matrix: &Array2<f32>, column: impl IntoIterator<Item = f32>) -> Array2<f32> {
-    concatenate![Axis(1), *matrix, Array1::from_iter(column).insert_axis(Axis(1))]
 }

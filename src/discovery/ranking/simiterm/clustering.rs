@@ -127,6 +127,12 @@ fn nearest_centres(space: &dyn Space, centres: &Array2<f32>, ids: &[PhraseId]) -
 }
 
 impl Clustering {
+    /// The clustering of the job's own parameters.
+    pub fn of<'a>(context: &'a RankingContext) -> anyhow::Result<&'a Clustering> {
+        let clusters = context.corpus.parameters.clusters;
+        context.memo.get_or_compute(|| Clustering::fit(context, super::Features::of(context)?, clusters))
+    }
+
     pub fn fit(context: &RankingContext, space: &dyn Space, clusters: usize) -> anyhow::Result<Clustering> {
         // The centres are fitted to the seeds that the paper would keep, unless those are few.
         let kept: Vec<PhraseId> =

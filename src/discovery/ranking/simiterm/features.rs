@@ -4,8 +4,8 @@ use smallvec::SmallVec;
 use strum::VariantArray;
 
 use super::{Space, affixes};
-use crate::discovery::mining::{Phrase, PhraseId, SEMANTIC_CONTEXT};
-use crate::discovery::ranking::RankingContext;
+use crate::discovery::mining::{Landmark, Phrase, PhraseId, SEMANTIC_CONTEXT, Surroundings, surroundings};
+use crate::discovery::ranking::{NearestNames, RankingContext};
 use crate::text::Tag;
 use crate::vocabulary::{Hit, Term, Vocabulary};
 
@@ -43,8 +43,13 @@ pub struct Features {
 }
 
 impl Features {
-    pub fn compute(context: &RankingContext) -> anyhow::Result<Features> {
-        let (surroundings, nearest) = (context.surroundings()?, context.nearest()?);
+    pub fn of<'a>(context: &'a RankingContext) -> anyhow::Result<&'a Features> {
+        context.memo.get_or_compute(|| Features::compute(context))
+    }
+
+    fn compute(context: &RankingContext) -> anyhow::Result<Features> {
+        let surroundings = surroundings_of_all(context)?;
+        let nearest = NearestNames::of(context)?;
         let (table, knowledge) = (context.table, context.knowledge);
         let mut columns = Vec::new();
         let mut add = |name: &str, weight, value: &(dyn Fn(PhraseId) -> f32 + Sync)| {
@@ -57,7 +62,9 @@ impl Features {
         add("c_value", 1.0, &|id| table.c_value(id))?;
         // The weights of the two similarities are those of the authors' program.
         let is_own = |term: &Term| !term.is_attached;
-        add("vocabulary_similarity", 0.0, &|id| similarity(&table[id], knowledge.vocabulary, &nearest[id][0], is_own))?;
+        add("vocabulary_similarity", 0.0, &|id| {
+            similarity(&table[id], knowledge.vocabulary, nearest.in_vocabulary(id), is_own)
+        })?;
         add("contains_seed", 1.0, &|id| context.parts(id).any(|part| context.is_seed(part)).into())?;
         for (at, name) in ["nouns", "adjectives_and_nouns", "noun_phrase"].into_iter().enumerate() {
             add(&format!("pattern_{name}"), 1.0, &|id| table[id].noun_patterns()[at].into())?;
@@ -82,7 +89,7 @@ impl Features {
             let is_outside =
                 |term: &Term| !term.is_from_chv && knowledge.vocabulary.own_with_key(&term.key).next().is_none();
             let nearest_outside = |id: PhraseId| {
-                let sources = knowledge.both().into_iter().zip(&nearest[id]);
+                let sources = knowledge.both().into_iter().zip([nearest.in_vocabulary(id), nearest.in_references(id)]);
                 sources.map(|(source, hits)| similarity(&table[id], source, hits, is_outside)).fold(0.0, f32::max)
             };
             add("reference_similarity", 0.5, &nearest_outside)?;
@@ -112,6 +119,15 @@ impl Space for Features {
         measures.iter_mut().zip(&self.columns).for_each(|(value, column)| *value = column.scaled(id));
         self.affixes[id].iter().for_each(|&affix| flags[usize::from(affix)] = 1.0);
     }
+}
+
+fn surroundings_of_all(context: &RankingContext) -> anyhow::Result<Vec<Surroundings>> {
+    let landmarks = context.map(|id| Landmark {
+        family: context.table[id].family.0,
+        is_seed: context.is_seed(id),
+        semantic_types: context.knowledge.semantic_context(&context.table[id].key),
+    })?;
+    surroundings(context.corpus, context.table, &landmarks)
 }
 
 /// One minus equation 2, which is a distance, for the nearest term that counts and is of another family.

@@ -14,7 +14,7 @@ pub struct SimiTerm;
 
 impl Ranker for SimiTerm {
     fn score(&self, context: &RankingContext) -> anyhow::Result<Scores> {
-        Ok(by_nearness(context, context.clustering()?).into())
+        Ok(by_nearness(context, Clustering::of(context)?).into())
     }
 }
 
@@ -42,5 +42,5 @@ pub fn by_nearness(context: &RankingContext, clustering: &Clustering) -> Vec<f32
 /// The ranking with another number of clusters, for the paper's sweep.
 pub fn rank_with_k(context: &RankingContext, k: usize) -> anyhow::Result<Vec<(PhraseId, f32)>> {
     super::Method::Simiterm.check(context)?;
-    Ok(context.order(&by_nearness(context, &Clustering::fit(context, context.features()?, k)?)))
+    Ok(context.order(&by_nearness(context, &Clustering::fit(context, Features::of(context)?, k)?)))
 }
