@@ -11,6 +11,7 @@ use super::{database, local, mine, print};
 use crate::discovery::evaluation::{Design, Protocol};
 use crate::discovery::mining::CorpusKind;
 use crate::discovery::ranking::Method;
+use crate::discovery::suggestions::Suggestion;
 use crate::formats::read::{self as input, InputFile};
 use crate::server::jobs::{self, Evaluation, JobRequest};
 use crate::server::service::Service;
@@ -25,6 +26,9 @@ const VOCABULARY: &[u8] = include_bytes!("../../assets/sample/vocabulary.tsv");
 const DRUGS: &[u8] = include_bytes!("../../assets/sample/drugs.tsv");
 const DRUGS_NAME: &str = "demo-drugs";
 const NAME: &str = "demo";
+/// How many suggestions are printed, and among how many a brand is too.
+const SHOWN: u32 = 15;
+const SEARCHED: i64 = 200;
 const METHODS: [Method; 7] = [
     Method::Default,
     Method::Learned,
@@ -61,8 +65,12 @@ impl Demo {
         let (service, address, shutdown) = (server.service.clone(), server.address, server.shutdown.clone());
         let show = async {
             let job = mine_sample(&service).await?;
-            let top = service.store.suggestions(&job, 0, &Default::default(), 0, 15).await?;
-            print(format!("The top suggestions from the synthetic sample:\n\n{}\n", mine::table(top.into_iter())))?;
+            let all = service.store.suggestions(&job, 0, &Default::default(), 0, SEARCHED).await?;
+            let shown = all.into_iter().filter(|suggestion| suggestion.rank <= SHOWN || is_brand(suggestion));
+            print(format!(
+                "The top suggestions from the synthetic sample, and its brands:\n\n{}\n",
+                mine::table(shown)
+            ))?;
             if self.once {
                 return print(
                     "Run `layterm demo` to keep it serving, or `layterm mine --help` to try your own text.\n",
@@ -87,6 +95,10 @@ impl Demo {
         }
         shown
     }
+}
+
+fn is_brand(suggestion: &Suggestion) -> bool {
+    suggestion.description.interpretation.mapped.likely().is_some_and(|concept| !concept.ingredients.is_empty())
 }
 
 /// The sample goes through the same reader as an upload.

@@ -44,6 +44,7 @@ fn the_demo_runs_anywhere_and_again() {
         || output(layterm().args(["demo", "--once", "--data-dir", "relative folder"]).current_dir(folder.path()));
     let first = demo();
     assert!(first.contains("  15  "), "{first}");
+    assert!(first.contains("RXNORM:1991307 Ozempic, a brand of semaglutide"), "{first}");
     assert_eq!(demo(), first);
     assert!(
         !output(layterm().args(["key", "list", "--data-dir", "relative folder"]).current_dir(folder.path()))
