@@ -24,7 +24,7 @@ enum WordClass {
 const FILLERS: &str = "feel feeling felt sensation sense level levels reading readings number result value issue problem \
     trouble symptom condition disease disorder syndrome illness state episode area region test testing exam med meds \
     medication medicine drug agent pill tablet product procedure surgery therapy treatment virus nos finding structure thing";
-const QUALIFIERS: &str = "severe severely mild mildly moderate slight slightly extreme extremely intense terrible horrible \
+const QUALIFIERS: &str = "severe severely strict mild mildly moderate slight slightly extreme extremely intense terrible horrible \
     awful bad badly major minor serious excruciating unbearable debilitating massive morbid morbidly chronic acute constant \
     constantly persistent recurrent recurring frequent occasional intermittent ongoing sudden daily nightly temporary \
     permanent unexplained left right bilateral";

@@ -25,7 +25,7 @@ const CONFIDENT: f32 = 0.9;
 /// A mapping is listed from this chance on, plus a share of the chance that nothing fits. So a phrase that surely means
 /// something near keeps its runners-up, and one with nothing near gets no noise.
 const LISTED: f32 = 0.0005;
-const LISTED_SHARE_OF_NONE: f32 = 0.05;
+const LISTED_SHARE_OF_NONE: f32 = 0.03;
 /// Where a concept lists the phrase itself, any other stays this far behind in log-odds.
 const BEHIND_LISTED: f32 = 3.5;
 /// The popularity that is added to every sense's, so that one that nobody uses keeps a chance.
@@ -54,8 +54,8 @@ impl Listing {
             Listing::Abbreviation => 2.8,
             Listing::Reference => 4.5,
             Listing::Paraphrase => 5.0,
-            Listing::Vocabulary => 7.0,
-            Listing::Curators => 20.0,
+            Listing::Vocabulary => 12.0,
+            Listing::Curators => 24.0,
         }
     }
 
@@ -136,8 +136,7 @@ impl Calibration {
                 weighed.chance,
             )
         };
-        let proposed =
-            ranked.first().filter(|first| first.chance >= PROPOSED && !first.candidate.has_unsaid_qualifier());
+        let proposed = ranked.first().filter(|first| first.chance >= PROPOSED && first.candidate.may_be_proposed());
         Mapped {
             mappings: ranked.iter().take(limit).take_while(|weighed| weighed.chance >= floor).map(mapping).collect(),
             proposal: proposed.map(|first| Proposal { mapping: mapping(first), relation: first.relation }),

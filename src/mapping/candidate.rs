@@ -1,6 +1,6 @@
 //! A concept that a phrase may mean, with all that speaks for it and against it.
 
-use super::alignment::{Alignment, AnalysedKey};
+use super::alignment::{Alignment, AnalysedKey, Foreign};
 use super::features::MatchFeatures;
 use super::index::{Name, Nearness, Source};
 use super::query::{Reading, Rewrite, is_abbreviation};
@@ -42,7 +42,7 @@ pub struct Candidate<'a> {
     pub popularity: f32,
     /// Whether the phrase's corpus shows that it uses the phrase in this sense.
     pub is_attested: bool,
-    /// The log-odds that the corpus adds.
+    /// The log-odds that are added for what the model does not see, such as the corpus.
     pub evidence: f32,
 }
 
@@ -66,7 +66,13 @@ impl<'a> Comparison<'a, '_, '_> {
         let matched_words = AnalysedKey::new(&matched.term.key);
         let alignment = self.words.align(&matched_words);
         let contained = lead.contained.map(|name| self.align(name));
-        if lead.listed.is_none() && self.is_opposed([Some(alignment), contained], plainest, nearness.as_ref()) {
+        // The encoder may know an opposite by another name than the one that it is spelled like.
+        let spelled = lead.spelled.map(|(_, name)| name).filter(|name| !std::ptr::eq(name.term, matched.term));
+        let is_opposed = alignment.is_opposed
+            || spelled.is_some_and(|name| self.align(name).is_opposed)
+            // `heavy smoker` holds `smoker`, whatever that concept's other names say of light ones.
+            || contained.map_or_else(|| self.opposes_further_names(plainest, nearness.as_ref()), |part| part.is_opposed);
+        if is_opposed && lead.listed.is_none() {
             return None;
         }
 
@@ -74,12 +80,13 @@ impl<'a> Comparison<'a, '_, '_> {
         let own = |name: Name<'a>| Some(name.term).filter(|_| !name.is_paraphrase);
         let nearest_term = nearness.as_ref().map(|nearness| nearness.term.1);
         let term = lead.listed.and_then(own).or(nearest_term).or(own(matched)).unwrap_or(plainest.term);
+        let features = MatchFeatures::new(self, lead, nearness.as_ref(), matched, &matched_words, alignment, contained);
         let relation = match lead.listed {
             Some(name) => Some(self.listed_relation(lead.concept, name)),
             None if self.is_narrower(matched, alignment, plainest) => Some(Relation::Narrow),
-            None => alignment.phrase_is_qualified().then_some(Relation::Broad),
+            None if alignment.phrase_is_qualified() => Some(Relation::Broad),
+            None => contained.and_then(|part| relation_to_part(part, features.foreign)),
         };
-        let features = MatchFeatures::new(self, lead, nearness.as_ref(), matched, &matched_words, alignment, contained);
         Some(Candidate {
             vocabulary,
             id: lead.concept,
@@ -90,8 +97,22 @@ impl<'a> Comparison<'a, '_, '_> {
             relation,
             popularity: indexed.popularity(),
             is_attested: self.reading.is_attested && lead.listed.is_some(),
-            evidence: 0.0,
+            evidence: if lead.listed.is_some() { self.odds_of_typo() } else { 0.0 },
         })
+    }
+
+    /// The model is fitted on short words in a large vocabulary, where a name is often one letter away by chance, as
+    /// `Nitella` is from `nutella`. That is the less likely, the longer the word and the fewer the names.
+    fn odds_of_typo(&self) -> f32 {
+        const FITTED_LETTERS: usize = 8;
+        const FITTED_CONCEPTS: f32 = 50_000.0;
+        const WEIGHT: f32 = 0.3;
+        if self.reading.rewrite != Rewrite::Spelling || self.typed.key.contains(' ') {
+            return 0.0;
+        }
+        let further_letters = self.typed.key.len().saturating_sub(FITTED_LETTERS) as f32;
+        let smallness = (FITTED_CONCEPTS / self.source.vocabulary.concepts().len() as f32).ln().max(0.0);
+        WEIGHT * (further_letters + smallness)
     }
 
     fn align(&self, name: Name) -> Alignment {
@@ -99,13 +120,8 @@ impl<'a> Comparison<'a, '_, '_> {
     }
 
     /// A concept's nearest name may be a neutral one, so a phrase that has a direction is set beside a few more.
-    fn is_opposed(&self, alignments: [Option<Alignment>; 2], plainest: Name, nearness: Option<&Nearness>) -> bool {
-        if alignments.iter().flatten().any(|alignment| alignment.is_opposed) {
-            return true;
-        }
-        // `heavy smoker` holds `smoker`, whatever that concept's other names say of light ones.
-        let holds_name = alignments[1].is_some();
-        if holds_name || self.words.polarity.is_neutral() && !self.words.is_reversed {
+    fn opposes_further_names(&self, plainest: Name, nearness: Option<&Nearness>) -> bool {
+        if self.words.polarity.is_neutral() && !self.words.is_reversed {
             return false;
         }
         let further_names = nearness.into_iter().flat_map(|nearness| &nearness.names[1..]);
@@ -150,7 +166,22 @@ impl<'a> Comparison<'a, '_, '_> {
     }
 }
 
+/// How a phrase stands to a concept whose name it holds, if its other words settle that. `wet cough` is a kind of cough,
+/// but `cough mixture` is none.
+fn relation_to_part(part: Alignment, foreign: Foreign) -> Option<Relation> {
+    match foreign {
+        Foreign { content_words: 0, .. } => part.phrase_is_qualified().then_some(Relation::Broad),
+        Foreign { has_last_word: true, .. } => Some(Relation::Related),
+        _ => Some(Relation::Broad),
+    }
+}
+
 impl Candidate<'_> {
+    /// Whether the phrase could be this concept, or a kind of it.
+    pub(super) fn may_be_proposed(&self) -> bool {
+        self.features.is_listed || !matches!(self.relation, Some(Relation::Narrow | Relation::Related))
+    }
+
     /// Whether the concept is narrower than the phrase in a way that the phrase does not say.
     pub(super) fn has_unsaid_qualifier(&self) -> bool {
         self.relation == Some(Relation::Narrow) && !self.features.is_listed

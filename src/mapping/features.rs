@@ -34,7 +34,7 @@ pub struct MatchFeatures {
     alignment: Alignment,
     /// The alignment with a name that is part of the phrase.
     contained: Option<Alignment>,
-    foreign: Foreign,
+    pub(super) foreign: Foreign,
     phrase_has_unshared_pole: bool,
     name_has_unshared_pole: bool,
     differs_in_negation: bool,

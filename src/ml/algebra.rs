@@ -38,10 +38,10 @@ impl Pca {
 fn sum_pairs(a: &[f32], b: &[f32], wide: impl Fn(f32x8, f32x8) -> f32x8, single: impl Fn(f32, f32) -> f32) -> f32 {
     let (a_chunks, a_rest) = a.as_chunks::<16>();
     let (b_chunks, b_rest) = b.as_chunks::<16>();
-    let halves = |chunk: &[f32; 16]| [0, 1].map(|half| f32x8::from(chunk.as_chunks::<8>().0[half]));
+    let half = |chunk: &[f32; 16], half: usize| f32x8::from(chunk.as_chunks::<8>().0[half]);
     let mut sums = [f32x8::ZERO; 2];
-    for (a, b) in a_chunks.iter().map(halves).zip(b_chunks.iter().map(halves)) {
-        sums = [sums[0] + wide(a[0], b[0]), sums[1] + wide(a[1], b[1])];
+    for (a, b) in a_chunks.iter().zip(b_chunks) {
+        sums = [sums[0] + wide(half(a, 0), half(b, 0)), sums[1] + wide(half(a, 1), half(b, 1))];
     }
     (sums[0] + sums[1]).reduce_add() + a_rest.iter().zip(b_rest).map(|(&a, &b)| single(a, b)).sum::<f32>()
 }

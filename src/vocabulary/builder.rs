@@ -134,6 +134,7 @@ impl VocabularyBuilder {
                 FactKind::Ingredient => node.concept.ingredients.extend(other()),
                 FactKind::Group => node.concept.group = value.parse().ok(),
                 FactKind::TwinOf => node.twin_of = other(),
+                FactKind::ReferenceTwin => node.reference_twins.push(value.into()),
                 FactKind::Erratum => node.withdraw(value),
             }
         }

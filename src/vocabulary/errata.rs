@@ -5,7 +5,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{CHV_SOURCE, ERRATA_SOURCE, Entry, FactKind, Record};
+use super::{CHV_SOURCE, ERRATA_SOURCE, Entry, FactKind, Record, is_umls_cui};
 use crate::text::{is_acronym, term_key};
 
 const ERRATA: &str = include_str!("../../assets/errata/chv_errata.tsv");
@@ -100,8 +100,13 @@ impl<'a> Errata<'a> {
             let lacking = erratum.right.iter().filter(|&cui| !listed.contains(cui));
             records.extend(lacking.filter_map(|cui| first_row(cui)).map(|concept| erratum.row_for(concept)));
         }
-        let twins = self.twins.iter().filter(|(kept, twin)| first_row(kept).and(first_row(twin)).is_some());
-        records.extend(twins.map(|&(kept, twin)| Record::fact(twin, FactKind::TwinOf, kept)));
+        for &(kept, twin) in self.twins.iter().filter(|(kept, _)| first_row(kept).is_some()) {
+            if !is_umls_cui(twin) {
+                records.push(Record::fact(kept, FactKind::ReferenceTwin, twin));
+            } else if first_row(twin).is_some() {
+                records.push(Record::fact(twin, FactKind::TwinOf, kept));
+            }
+        }
         records
     }
 }
@@ -135,12 +140,12 @@ impl Erratum<'_> {
 fn the_shipped_tables_are_well_formed() {
     let shipped = Errata::shipped();
     for Erratum { term, wrong, right, .. } in &shipped.errata {
-        assert!(wrong.iter().chain(right).all(|cui| super::is_umls_cui(cui)), "{term}");
+        assert!(wrong.iter().chain(right).all(|cui| is_umls_cui(cui)), "{term}");
         assert!(wrong.len() + right.len() > 0 && wrong.iter().all(|cui| !right.contains(cui)), "{term}");
     }
     let mut twins = HashSet::default();
     for (kept, twin) in &shipped.twins {
-        assert!(super::is_umls_cui(kept) && super::is_umls_cui(twin) && twins.insert(twin), "{twin}");
+        assert!(is_umls_cui(kept) && (is_umls_cui(twin) || twin.contains(':')) && twins.insert(twin), "{twin}");
     }
     assert!(shipped.twins.iter().all(|(kept, _)| !twins.contains(kept)));
 }

@@ -83,6 +83,8 @@ pub enum FactKind {
     Erratum,
     /// The CURIE of a code that curators gave a concept of their own. Each version makes these anew.
     LocalCode,
+    /// The id of a reference's concept that our errata merge into it.
+    ReferenceTwin,
 }
 
 /// Anything that a vocabulary's file can state.

@@ -61,16 +61,25 @@ fn spacing_typos_and_modifiers_are_seen_through() {
         ("adderal", "adderall", Relation::Exact),
         ("tirzepitide", "tirzepatide", Relation::Exact),
         ("severe acne", "acne", Relation::Broad),
-        ("morbidly obese", "obesity", Relation::Broad),
     ] {
         assert_eq!(proposed(&map(&known, &[phrase])[0]), Some((concept, relation)), "{phrase}");
     }
+    let known = starter_with(&[("obesity", "C0028754")]);
+    assert_eq!(proposed(&map(&known, &["morbidly obese"])[0]), Some(("C0028754", Relation::Broad)));
 }
 
 #[test]
 fn a_concept_with_an_unsaid_qualifier_is_not_proposed() {
     let known = vocabulary(&["painful erection", "incision care", "post-op pain"]);
     for mapped in map(&known, &["erection", "incision", "post-op"]) {
+        assert_eq!(proposed(&mapped), None, "{mapped:?}");
+    }
+}
+
+#[test]
+fn a_phrase_about_something_else_is_not_the_concept_that_it_holds() {
+    let known = starter_with(&[("gluten free diet", "C0344351")]);
+    for mapped in map(&known, &["gluten free bakery", "headache calendar"]) {
         assert_eq!(proposed(&mapped), None, "{mapped:?}");
     }
 }
@@ -144,11 +153,11 @@ fn an_abbreviation_means_what_its_community_talks_about() {
 
 #[test]
 fn a_decision_teaches_the_next_job_a_wording() {
-    let (known, more_posts) = (starter(), in_sentences(&["bad wibbles"]));
-    assert_eq!(proposed(&interpret("bad wibbles", &known, &more_posts, &[]).mapped), None);
+    let (known, more_posts) = (starter(), in_sentences(&["bad glumpies"]));
+    assert_eq!(proposed(&interpret("bad glumpies", &known, &more_posts, &[]).mapped), None);
     let tremor = Sense { cui: "C0040822".into(), relation: Relation::Exact };
-    let decision = Decision { concepts: vec![tremor], ..Decision::new("wibbles", true) };
-    let taught = interpret("bad wibbles", &known, &more_posts, &[decision]);
+    let decision = Decision { concepts: vec![tremor], ..Decision::new("glumpies", true) };
+    let taught = interpret("bad glumpies", &known, &more_posts, &[decision]);
     assert_eq!(proposed(&taught.mapped), Some(("C0040822", Relation::Broad)));
 }
 

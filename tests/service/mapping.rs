@@ -146,7 +146,8 @@ fn the_next_job_learns_from_decisions() {
 fn the_chv_never_offers_a_stop_concept_or_a_known_wrong_mapping() {
     let Some(chv) = crate::real_data::real_file(crate::real_data::CHV) else { return };
     let app = TestApp::start();
-    app.upload("vocabularies?name=chv", std::fs::read(chv).unwrap());
+    // With our errata, a twin may rightly list what the CHV calls wrong for the concept that it is merged into.
+    app.upload("vocabularies?name=chv&errata=false", std::fs::read(chv).unwrap());
     let results = map(&app, "chv", &["chrons disease", "dostarlimab"]);
     assert_eq!((text(&results[0]["mappings"][0]["cui"]), &results[1]["confident"]), ("C0010346", &json!(false)));
     let facts: Vec<[String; 3]> =

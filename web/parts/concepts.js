@@ -38,6 +38,7 @@ export const conceptsByMeaning = async (vocabulary, phrase) =>
 
 /** @type {Map<string, Promise<Concept>>} */
 const known = new Map();
+addEventListener("caller-changed", () => known.clear());
 
 /** Votes hold only ids. A concept that cannot be read goes by its id. @param {string} vocabulary @param {string} cui */
 export function conceptById(vocabulary, cui) {

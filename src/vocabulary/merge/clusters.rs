@@ -56,6 +56,10 @@ fn may_join(nodes: &[Node], link: &Link, [first, second]: [&Cluster; 2]) -> bool
     if link.reason == Reason::Twin || is_inevitable {
         return true;
     }
+    if link.reason == Reason::ReferenceTwin {
+        // What the sources say has placed it already, if it is with another of the vocabulary's concepts.
+        return second.nodes(nodes).all(|node| node.layer > 0);
+    }
     let mut pairs = first.nodes(nodes).flat_map(|one| second.nodes(nodes).map(move |other| (one, other)));
     let is_one_source =
         |(one, other): (&Node, &Node)| one.layer == other.layer && !one.is_borrowed() && !other.is_borrowed();

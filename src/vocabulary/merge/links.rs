@@ -34,6 +34,8 @@ pub enum Reason {
     NameAndSynonym,
     /// A reference's name for it, and another of its wordings, are terms of one of the vocabulary's concepts.
     SharedTerms,
+    /// Our table of twins names a reference's concept. This is last, so that it takes no other link's place.
+    ReferenceTwin,
 }
 
 pub(super) struct Link {
@@ -78,6 +80,7 @@ pub(super) fn find(vocabulary: &Vocabulary, nodes: &[Node]) -> Vec<Link> {
     let mut overlaps = HashMap::default();
     if vocabulary.has_references {
         found.extend(stated(nodes));
+        found.extend(reference_twins(nodes));
         overlaps = compare_wordings(vocabulary, nodes);
         let by_name = |(&pair, overlap): (&[usize; 2], _)| Some((judge(pair.map(|at| &nodes[at]), overlap)?, pair));
         found.extend(overlaps.iter().filter_map(by_name));
@@ -122,6 +125,13 @@ fn stated(nodes: &[Node]) -> Vec<(Reason, [usize; 2])> {
         }
     }
     links
+}
+
+fn reference_twins(nodes: &[Node]) -> impl Iterator<Item = (Reason, [usize; 2])> {
+    let numbered = || nodes.iter().enumerate();
+    let twins = numbered().flat_map(|(kept, node)| node.reference_twins.iter().map(move |twin| (&**twin, kept)));
+    let kept_for: HashMap<&str, usize> = twins.collect();
+    numbered().filter_map(move |(twin, node)| Some((Reason::ReferenceTwin, [*kept_for.get(node.own_id())?, twin])))
 }
 
 fn namings(vocabulary: &Vocabulary, nodes: &[Node]) -> Vec<Naming> {

@@ -28,6 +28,8 @@ pub(super) struct Node {
     /// The source's own id, where the rows carry a CUI in its place.
     pub identifier: Option<Box<str>>,
     pub twin_of: Option<ConceptId>,
+    /// The ids of references' concepts that our errata merge into it.
+    pub reference_twins: Vec<Box<str>>,
     /// The terms that our errata take from it.
     pub withdrawn: Vec<Box<str>>,
 }
@@ -42,7 +44,16 @@ pub struct Merge<'a> {
 
 impl Node {
     pub fn new(concept: Concept, layer: u32) -> Node {
-        Node { concept, layer, rows: 0, is_imported: false, identifier: None, twin_of: None, withdrawn: Vec::new() }
+        Node {
+            concept,
+            layer,
+            rows: 0,
+            is_imported: false,
+            identifier: None,
+            twin_of: None,
+            reference_twins: Vec::new(),
+            withdrawn: Vec::new(),
+        }
     }
 
     /// A term that is wrong for the concept cannot be its everyday name either.

@@ -170,3 +170,13 @@ fn a_reference_adds_no_twin_to_a_term_of_the_vocabulary() {
         assert_eq!(senses(&vocabulary, term), ["C9000001"]);
     }
 }
+
+#[test]
+fn a_listed_twin_joins_from_a_reference_unless_it_has_a_place() {
+    let twins = [(FactKind::ReferenceTwin, "MESH:M1"), (FactKind::ReferenceTwin, "MESH:D2")];
+    let own = [concept("CHV", "C9000001", &["winter itch"], &twins), chv("C9000002", &["sore elbow"])];
+    let mesh = [grouped("MESH:M1", &["Cold Pruritus"], "condition"), grouped("MESH:D2", &["Sore Elbow"], "symptom")];
+    let vocabulary = merged(&[&own, &mesh]);
+    assert_eq!(senses(&vocabulary, "cold pruritus"), ["C9000001"]);
+    assert_eq!(vocabulary.current_cui("MESH:D2"), "C9000002");
+}

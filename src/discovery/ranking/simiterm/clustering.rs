@@ -1,10 +1,6 @@
 //! k-means over the seeds, and every phrase's nearest centre (He et al., section 3.3.3).
 
-use linfa::DatasetBase;
-use linfa::traits::Fit;
-use linfa_clustering::{KMeans, KMeansInit};
-use linfa_nn::distance::Distance;
-use ndarray::{Array2, ArrayView, Axis, Dimension};
+use ndarray::{Array1, Array2, ArrayView2, Axis};
 use rand::distributions::WeightedIndex;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256Plus;
@@ -17,6 +13,8 @@ use crate::ml::algebra::{fill_rows, row, squared_distance};
 const MAX_ITERATIONS: u64 = 1000;
 /// It has converged when the mean squared move of the centres is less than this.
 const TOLERANCE: f32 = 1e-4;
+/// Rows that one thread takes at a time.
+const BLOCK: usize = 1024;
 const MIN_SEEDS_A_CLUSTER: usize = 5;
 
 /// A vector for each phrase. They are made on demand, since all of them together would be large.
@@ -51,31 +49,7 @@ pub struct Clustering {
     pub memberships: Vec<Membership>,
 }
 
-/// linfa's own Euclidean distance adds one number at a time, which is several times slower.
-#[derive(Clone)]
-struct Euclidean;
-
-impl Distance<f32> for Euclidean {
-    fn distance<D: Dimension>(&self, a: ArrayView<f32, D>, b: ArrayView<f32, D>) -> f32 {
-        self.rdistance(a, b).sqrt()
-    }
-
-    #[inline]
-    fn rdistance<D: Dimension>(&self, a: ArrayView<f32, D>, b: ArrayView<f32, D>) -> f32 {
-        let contiguous = "the matrices are in standard layout";
-        squared_distance(a.as_slice().expect(contiguous), b.as_slice().expect(contiguous))
-    }
-
-    fn rdist_to_dist(&self, squared: f32) -> f32 {
-        squared.sqrt()
-    }
-
-    fn dist_to_rdist(&self, distance: f32) -> f32 {
-        distance * distance
-    }
-}
-
-/// k-means++. linfa's own measures every seed against every centre again for each centre that it adds.
+/// k-means++.
 fn first_centres(seeds: &Array2<f32>, k: usize, random: &mut impl Rng) -> Array2<f32> {
     let mut chosen = vec![random.gen_range(0..seeds.nrows())];
     let mut distances = vec![f32::INFINITY; seeds.nrows()];
@@ -92,38 +66,45 @@ fn first_centres(seeds: &Array2<f32>, k: usize, random: &mut impl Rng) -> Array2
     seeds.select(Axis(0), &chosen)
 }
 
+/// Lloyd's algorithm. Distances come from one matrix product, which is several times faster than a library's pair by pair.
 fn k_means(context: &RankingContext, seeds: Array2<f32>, k: usize) -> anyhow::Result<Array2<f32>> {
     let mut random = Xoshiro256Plus::seed_from_u64(context.corpus.parameters.seed.into());
     let mut centres = first_centres(&seeds, k, &mut random);
-    let (seeds, k) = (DatasetBase::from(seeds), centres.nrows());
-    // linfa runs one iteration at a time, so that the job can be cancelled in between.
+    let blocks: Vec<_> = seeds.axis_chunks_iter(Axis(0), BLOCK).collect();
     for _ in 0..MAX_ITERATIONS {
         context.corpus.progress.check()?;
-        let settings =
-            KMeans::params_with(k, random.clone(), Euclidean).init_method(KMeansInit::Precomputed(centres.clone()));
-        let before =
-            std::mem::replace(&mut centres, settings.n_runs(1).max_n_iterations(1).fit(&seeds)?.centroids().clone());
-        if Euclidean.rdistance(before.view(), centres.view()) < TOLERANCE * k as f32 {
+        let memberships: Vec<_> = blocks.par_iter().flat_map_iter(|&block| assign(block, &centres)).collect();
+        // A centre counts as one of its own members, so one that has lost all others stays where it is.
+        let mut sums = centres.clone();
+        let mut sizes = Array1::<f32>::ones(centres.nrows());
+        for (seed, Membership { cluster, .. }) in seeds.rows().into_iter().zip(memberships) {
+            sums.row_mut(cluster).scaled_add(1.0, &seed);
+            sizes[cluster] += 1.0;
+        }
+        let before = std::mem::replace(&mut centres, sums / sizes.insert_axis(Axis(1)));
+        if (&before - &centres).pow2().sum() < TOLERANCE * centres.nrows() as f32 {
             break;
         }
     }
     Ok(centres)
 }
 
-fn nearest_centres(space: &dyn Space, centres: &Array2<f32>, ids: &[PhraseId]) -> Vec<Membership> {
+/// Each row's nearest centre.
+fn assign(rows: ArrayView2<f32>, centres: &Array2<f32>) -> Vec<Membership> {
     let half_norms = centres.map_axis(Axis(1), |centre| centre.dot(&centre) / 2.0);
-    let assign = |ids: &[PhraseId]| {
-        let rows = space.matrix(ids);
-        let closeness = rows.dot(&centres.t()) - &half_norms;
-        let nearest = |at: usize| {
-            let closeness = closeness.row(at);
-            let cluster = (1..closeness.len())
-                .fold(0, |best, other| if closeness[other] > closeness[best] { other } else { best });
-            Membership { cluster, distance: Euclidean.distance(rows.row(at), centres.row(cluster)) }
-        };
-        (0..ids.len()).map(nearest).collect::<Vec<_>>()
+    let closeness = rows.dot(&centres.t()) - &half_norms;
+    let nearest = |at: usize| {
+        let closeness = closeness.row(at);
+        let cluster =
+            (1..closeness.len()).fold(0, |best, other| if closeness[other] > closeness[best] { other } else { best });
+        let vector = rows.row(at).to_slice().expect("the matrix is in standard layout");
+        Membership { cluster, distance: squared_distance(vector, row(centres, cluster)).sqrt() }
     };
-    ids.par_chunks(1024).flat_map_iter(assign).collect()
+    (0..rows.nrows()).map(nearest).collect()
+}
+
+fn nearest_centres(space: &dyn Space, centres: &Array2<f32>, ids: &[PhraseId]) -> Vec<Membership> {
+    ids.par_chunks(BLOCK).flat_map_iter(|ids| assign(space.matrix(ids).view(), centres)).collect()
 }
 
 impl Clustering {

@@ -1,23 +1,22 @@
 //! Fits the mapper's calibration to the paraphrases that the encoder has not seen, and measures it on a part of those.
 
-use std::collections::BTreeMap;
+mod examples;
+
 use std::fmt::Write;
 use std::sync::Arc;
 
-use foldhash::HashSet;
 use ndarray::Array2;
 
 use super::holdout;
-use crate::discovery::ranking::default::prior;
 use crate::mapping::calibration::{Calibration, RELATIONS};
-use crate::mapping::paraphrases::{self, Paraphrase};
 use crate::mapping::{
-    Candidate, ConceptIndex, Depth, FEATURE_COUNT, Mapped, MappedBy, Mapper, MatchFeatures, Source, find_shipped,
+    ConceptIndex, Depth, FEATURE_COUNT, Mapped, MappedBy, Mapper, MatchFeatures, Source, paraphrases,
 };
 use crate::ml::encoder::Encoder;
 use crate::ml::{Choice, Network, Schedule, model_file};
 use crate::progress::Progress;
-use crate::vocabulary::{Relation, Vocabulary};
+use crate::vocabulary::Vocabulary;
+use examples::{Example, Origin};
 
 const HIDDEN_UNITS: usize = 40;
 const SCHEDULE: Schedule = Schedule { epochs: 6, learning_rate: 1e-2, dropout: 0.0 };
@@ -25,27 +24,6 @@ const MOST_REPEATS: usize = 16;
 const REPEATS_OF_A_TERM_IN_USE: usize = 2;
 /// One phrase in so many fits nothing, and shows how well the scores are calibrated.
 const PHRASES_FOR_ONE_TESTED: usize = 6;
-/// The source of the ranker's labels whose rejected terms have no concept, whoever asks.
-const NOT_HEALTH: &str = "reddit_not_health";
-/// Of the ranker's other rejected terms, one in so many stands for what a job finds that has no concept.
-const REJECTED_FOR_ONE_TAKEN: usize = 4;
-
-#[derive(Clone, Copy, PartialEq)]
-enum Origin {
-    /// It was written for its concept.
-    Written,
-    /// It was found in use, and then labelled.
-    InUse,
-    /// It was found in use, and is no term.
-    Rejected,
-}
-
-/// A phrase with its labels. It may have none.
-struct Example {
-    text: String,
-    origin: Origin,
-    senses: Vec<Paraphrase>,
-}
 
 /// The candidates of many phrases, as rows of features.
 #[derive(Default)]
@@ -60,36 +38,6 @@ struct Rows {
 /// of a common concept are repeated, and the network learns that it is the likelier.
 fn repeats(rate: f32) -> usize {
     (1 + rate.sqrt() as usize).min(MOST_REPEATS)
-}
-
-fn examples(held_out: &[Paraphrase]) -> Vec<Example> {
-    let labelled: HashSet<&str> = paraphrases::labelled().map(|paraphrase| paraphrase.text).collect();
-    let unlabelled = |text: &str, origin| Example { text: text.into(), origin, senses: Vec::new() };
-    let mut by_family = BTreeMap::new();
-    for &paraphrase in held_out {
-        let origin = if labelled.contains(paraphrase.text) { Origin::InUse } else { Origin::Written };
-        let example =
-            by_family.entry(holdout::family(&paraphrase)).or_insert_with(|| unlabelled(paraphrase.text, origin));
-        example.senses.push(paraphrase);
-    }
-    let rejected = prior::labels().filter(|label| !label.is_worth_adding && !labelled.contains(label.term));
-    let (not_health, others): (Vec<_>, Vec<_>) = rejected.partition(|label| label.sources == NOT_HEALTH);
-    let not_health = not_health.iter().map(|label| unlabelled(label.term, Origin::InUse));
-    let others = others.iter().step_by(REJECTED_FOR_ONE_TAKEN).map(|label| unlabelled(label.term, Origin::Rejected));
-    by_family.into_values().chain(not_health).chain(others).collect()
-}
-
-impl Example {
-    /// People also send `map` terms like those that jobs find, so a third of the terms in use count as asked about.
-    fn describe(&self, place: usize, candidates: &mut [Candidate]) {
-        let is_mined = self.origin == Origin::Rejected || self.origin == Origin::InUse && !place.is_multiple_of(3);
-        candidates.iter_mut().for_each(|candidate| candidate.features.is_mined = is_mined);
-    }
-
-    fn means(&self, vocabulary: &Vocabulary, cui: &str, relation: Relation) -> bool {
-        let senses = self.senses.iter().filter(|sense| sense.relation == relation);
-        senses.filter_map(|sense| find_shipped(vocabulary, sense.cui)).any(|id| *vocabulary.concept(id).cui == *cui)
-    }
 }
 
 impl Rows {
@@ -154,7 +102,7 @@ fn reliability(vocabulary: &Vocabulary, examples: &[Example], results: &[Mapped]
 pub fn train(vocabulary: &Vocabulary, encoder: Arc<Encoder>, progress: &Progress) -> anyhow::Result<(Vec<u8>, String)> {
     let split = holdout::split();
     let (mut fitted, mut tested) = (Vec::new(), Vec::new());
-    for (at, example) in examples(&split.held_out).into_iter().enumerate() {
+    for (at, example) in examples::labelled(&split.held_out).into_iter().enumerate() {
         // That a term was rejected says too little of its concept to measure by.
         let is_tested = at % PHRASES_FOR_ONE_TESTED == 0 && example.origin != Origin::Rejected;
         if is_tested { &mut tested } else { &mut fitted }.push(example);
