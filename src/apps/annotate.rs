@@ -1,38 +1,60 @@
-//! Finds a vocabulary's terms in a text. It reads words as mining does, and then weeds out the CHV's noise.
+//! The answer of `annotate`: what a text means, or only the terms that it has.
 
-use std::ops::Range;
+use std::sync::OnceLock;
 
 use serde::Serialize;
 use serde_json::value::RawValue;
 use smallvec::SmallVec;
+use utoipa::ToSchema;
 
-use super::matcher::{Condition, Matcher, Pattern, marks};
-use super::recent::VALUE_BITS;
+use super::dictionary::Scope;
+use super::reading::{Method, Purpose};
 use super::{Index, Meaning, Unit};
-use crate::text::lexicon::{Lexicon, WordForm};
-use crate::text::{self, Gap, Token};
-use crate::vocabulary::{Concept, Term};
-
-const MAX_TOKENS: usize = 64;
-/// Tokens are matched about this many at a time, so that they do not push the matcher out of the CPU's cache.
-const BATCH: usize = 256;
+use crate::vocabulary::{ConceptId, SemanticGroup};
 
 #[derive(Clone, Copy, Default)]
-pub struct Selection {
+pub struct Selection<'a> {
     /// Also the terms that lie inside longer ones.
     pub overlaps: bool,
-    /// Also everyday words, and acronyms in any case.
+    /// Only the vocabulary's terms, as they are written.
+    pub exact: bool,
+    /// As `exact`, with everyday words, and acronyms in any case.
     pub everything: bool,
+    /// If there are any, only these.
+    pub groups: &'a [SemanticGroup],
 }
 
-#[derive(Serialize, utoipa::ToSchema)]
+impl Selection<'_> {
+    pub const EXACT: Self = Selection { overlaps: false, exact: true, everything: false, groups: &[] };
+}
+
+#[derive(Serialize, ToSchema)]
 pub struct Annotation<'a> {
     pub start: usize,
     pub end: usize,
     pub text: &'a str,
-    /// By CUI.
+    /// The likeliest first. A later one may be broader: headache, after severe headache.
     #[schema(value_type = Vec<Meaning>)]
     pub concepts: SmallVec<[&'a WrittenMeaning; 2]>,
+    /// Whether the text denies it, or says that it is over. This and the fields after it are absent with `exact`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub negated: Option<bool>,
+    /// Whether it is said of somebody other than the writer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub other_person: Option<bool>,
+    /// The first concept's, if it has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub group: Option<SemanticGroup>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub method: Option<Method>,
+    /// A grade from 0 to 1 for the first concept, by how it was found. It is no measured probability.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub confidence: Option<f32>,
 }
 
 /// A [`Meaning`] that is kept as JSON, since writing it out is much of an answer's cost.
@@ -51,212 +73,52 @@ impl From<Meaning<'_>> for WrittenMeaning {
     }
 }
 
-/// A match, in bytes, with a row for each of its concepts.
-pub struct Found<'a> {
-    pub span: Range<usize>,
-    rows: SmallVec<[&'a Pattern; 2]>,
-    /// Whether a hyphen ties it to a word outside it.
-    pub is_in_compound: bool,
-}
-
-/// Whether a word is a row's, apart from a plural. `left` is no use of `leaves`, though they share a base.
-fn is_same_noun(typed: &str, listed: &str) -> bool {
-    let is_noun = |word: &str| {
-        word == text::base_form(word)
-            || Lexicon::shipped().get(word).is_none_or(|form| form.classes & (WordForm::NOUN | WordForm::NAME) != 0)
-    };
-    typed == listed || is_noun(typed) && is_noun(listed)
-}
-
-/// Whether the `a` at an end of a span is the article, where the term has the letter: `hepatitis a year ago` is not
-/// `hepatitis A`, and `take a vitamin` is not the CHV's reordered `a vitamin`.
-#[inline]
-fn has_article_for_letter(text: &str, sentence: &[Token], span: Range<usize>) -> bool {
-    let word = |at: usize| sentence.get(at).map_or("", |token| token.text(text));
-    let last = span.end - 1;
-    let is_article = |a| !text::is_letter_a(word(last - 1), a, word(span.end)) && sentence[last].gap != Gap::Hyphen;
-    span.len() > 1
-        && (matches!(word(last), a @ ("a" | "A") if is_article(a))
-            || matches!(word(span.start), "a" | "A") && text::takes_letter(word(span.start + 1)))
-}
-
 impl Index {
-    pub(super) fn matcher(&self) -> &Matcher {
-        self.matcher.get_or_init(|| Matcher::new(self))
-    }
-
-    /// The places of those rows of one key that some tokens are a use of, one for each concept.
-    fn choose(
-        &self,
-        rows: &[Pattern],
-        text: &str,
-        sentence: &[Token],
-        span: Range<usize>,
-        everything: bool,
-    ) -> SmallVec<[usize; 4]> {
-        let typed: SmallVec<[_; 4]> =
-            sentence[span.clone()].iter().filter(|token| token.is_wordlike()).map(|token| token.folded(text)).collect();
-        let used_marks = if typed.len() < span.len() { marks(text, &sentence[span.clone()]) } else { String::new() };
-        let is_exact = |row: &&Pattern| row.spelling.split(' ').eq(typed.iter().map(|word| &**word));
-        let is_inflection = |row: &&Pattern| {
-            everything || row.spelling.split(' ').zip(&typed).all(|(listed, typed)| is_same_noun(typed, listed))
-        };
-        let is_acronym = || {
-            let is_shouted = |at: usize| {
-                sentence.get(at).is_some_and(|token| {
-                    token.end - token.start > 1
-                        && token.kind == text::TokenKind::Word
-                        && text::is_acronym(token.text(text))
-                })
-            };
-            let is_word = Lexicon::shipped().get(&typed[0]).is_some() || text::is_stop_word(&typed[0]);
-            text::is_acronym(sentence[span.start].text(text))
-                && !(is_word && (is_shouted(span.start.wrapping_sub(1)) || is_shouted(span.end)))
-        };
-        // The rows that are spelled as the text speak for it, even when they call it noise, unless it is just the
-        // plural of a term.
-        let is_plural_of_term =
-            |row: &Pattern| row.condition == Condition::Always && typed[0].strip_suffix('s') == Some(&row.spelling);
-        let has_exact = rows
-            .iter()
-            .filter(is_exact)
-            .any(|row| row.condition != Condition::Never || !rows.iter().any(is_plural_of_term));
-        let has_acronym =
-            rows.iter().filter(is_exact).any(|row| row.condition == Condition::InCapitals) && is_acronym();
-        let is_noise = !has_exact
-            && (typed.iter().all(|word| text::is_stop_word(word))
-                || rows.iter().any(|row| row.condition == Condition::Never && !is_exact(&row)));
-        let holds = |row: &&Pattern| match row.condition {
-            _ if !used_marks.is_empty() && *used_marks != *row.marks => false,
-            _ if everything => true,
-            Condition::Always => !is_noise,
-            Condition::InCapitals => {
-                has_acronym || !has_exact && typed[0].strip_suffix('s') == Some(&row.spelling) && is_acronym()
-            }
-            Condition::Never => false,
-        };
-        let fits = |row: &&Pattern| (if has_exact { is_exact(row) } else { is_inflection(row) }) && holds(row);
-        let mut places: SmallVec<[usize; 4]> = (0..rows.len()).filter(|&place| fits(&&rows[place])).collect();
-        places.dedup_by_key(|&mut place| self.vocabulary.term(rows[place].term).concept);
-        places
-    }
-
-    /// The same rows. Unless the use is in capitals, no context can change them, so they are remembered.
-    fn chosen(
-        &self,
-        node: u32,
-        text: &str,
-        sentence: &[Token],
-        span: Range<usize>,
-        everything: bool,
-    ) -> SmallVec<[&Pattern; 2]> {
-        let (matcher, first) = (self.matcher(), sentence[span.start]);
-        let (rows, used) = (matcher.rows(node), &text[first.start..sentence[span.end - 1].end]);
-        let choose = || self.choose(rows, text, sentence, span, everything).into_iter();
-        if everything || rows.len() >= VALUE_BITS || text::is_acronym(first.text(text)) {
-            return choose().map(|place| &rows[place]).collect();
-        }
-        let bits = matcher.recent_choices.get_or_find((node, used), || Some(choose().map(|place| 1 << place).sum()));
-        let (mut bits, mut chosen) = (bits.unwrap_or(0), SmallVec::new());
-        while bits != 0 {
-            chosen.push(&rows[bits.trailing_zeros() as usize]);
-            bits &= bits - 1;
-        }
-        chosen
-    }
-
-    /// Visits the matches in order. Without overlaps, the leftmost of the longest wins.
-    fn for_each_match<'a>(&'a self, text: &str, selection: Selection, mut visit: impl FnMut(Found<'a>)) {
-        let mut batch = Vec::with_capacity((text.len() / 4).min(2 * BATCH));
-        for token in text::tokenize(text) {
-            if batch.len() >= BATCH && token.gap == Gap::Sentence {
-                self.match_sentences(text, &batch, selection, &mut visit);
-                batch.clear();
-            }
-            batch.push(token);
-        }
-        self.match_sentences(text, &batch, selection, &mut visit);
-    }
-
-    fn match_sentences<'a>(
-        &'a self,
-        text: &str,
-        tokens: &[Token],
-        selection: Selection,
-        visit: &mut impl FnMut(Found<'a>),
-    ) {
-        let matcher = self.matcher();
-        // In a loop of their own, the words' loads from memory overlap.
-        let word = |token: &Token| if token.is_wordlike() { matcher.word(token.standard_text(text)) } else { None };
-        let all_words: Vec<_> = tokens.iter().map(word).collect();
-        let (mut coming, mut ends) = (&all_words[..], SmallVec::<[_; 8]>::new());
-        for sentence in tokens.chunk_by(|_, next| next.gap != Gap::Sentence) {
-            let words;
-            (words, coming) = coming.split_at(sentence.len());
-            let mut next = 0;
-            while next < sentence.len() {
-                let (start, mut reached) = (next, words[next]);
-                next += 1;
-                let mut end = next;
-                while let Some(node) = reached {
-                    if selection.everything || node.is_notable() {
-                        ends.push((node.number, end));
-                    }
-                    let mut following = end..sentence.len().min(start + MAX_TOKENS);
-                    let Some(at) = following.find(|&at| sentence[at].kind != text::TokenKind::Punctuation) else {
-                        break;
-                    };
-                    (reached, end) = (words[at].and_then(|word| matcher.child(node, word)), at + 1);
-                }
-                while let Some((node, end)) = ends.pop() {
-                    if has_article_for_letter(text, sentence, start..end) {
-                        continue;
-                    }
-                    let rows = self.chosen(node, text, sentence, start..end, selection.everything);
-                    if rows.is_empty() {
-                        continue;
-                    }
-                    let is_in_compound =
-                        [start, end].iter().any(|&at| sentence.get(at).is_some_and(|token| token.gap == Gap::Hyphen));
-                    let mut span = sentence[start].start..sentence[end - 1].end;
-                    let is_left_open = || text[span.clone()].rfind('(') > text[span.clone()].rfind(')');
-                    span.end += usize::from(text[span.end..].starts_with(')') && is_left_open());
-                    visit(Found { span, rows, is_in_compound });
-                    if !selection.overlaps {
-                        next = end;
-                        ends.clear();
-                    }
-                }
-            }
-        }
-    }
-
-    /// The matches that `annotate` gives by default.
-    pub(super) fn find(&self, text: &str) -> Vec<Found<'_>> {
-        let mut all = Vec::new();
-        self.for_each_match(text, Selection::default(), |found| all.push(found));
-        all
-    }
-
-    fn sense(&self, row: &Pattern) -> (&Concept, &Term) {
-        let term = self.vocabulary.term(row.term);
-        (self.concept_of(term).expect("the matcher has only rows with a concept"), term)
-    }
-
-    pub(super) fn senses(&self, found: &Found) -> SmallVec<[(&Concept, &Term); 2]> {
-        found.rows.iter().map(|row| self.sense(row)).collect()
+    fn written(&self, concept: ConceptId) -> &WrittenMeaning {
+        let all = self.written.get_or_init(|| self.vocabulary.concepts().iter().map(|_| OnceLock::new()).collect());
+        all[concept.0 as usize].get_or_init(|| self.meaning(self.vocabulary.concept(concept)).into())
     }
 
     pub fn annotate<'a>(&'a self, text: &'a str, selection: Selection, unit: Unit) -> Vec<Annotation<'a>> {
-        let (mut offsets, mut annotations) = (unit.spans(text), Vec::with_capacity(text.len() / 32));
-        self.for_each_match(text, selection, |found| {
-            let (start, end) = offsets(found.span.clone());
-            let concepts = found
-                .rows
-                .iter()
-                .map(|&row| row.meaning.get_or_init(|| self.meaning(self.sense(row).0).into()))
-                .collect();
-            annotations.push(Annotation { start, end, text: &text[found.span], concepts });
+        let Selection { overlaps, exact, everything, groups } = selection;
+        let is_wanted = |concept| groups.is_empty() || self.group(concept).is_some_and(|group| groups.contains(&group));
+        let mut offsets = unit.spans(text);
+        let mut bare = |span: std::ops::Range<usize>, concepts| {
+            let (start, end) = offsets(span.clone());
+            let text = &text[span];
+            Annotation {
+                start,
+                end,
+                text,
+                concepts,
+                negated: None,
+                other_person: None,
+                group: None,
+                method: None,
+                confidence: None,
+            }
+        };
+        let mut annotations = Vec::with_capacity(text.len() / 32);
+        if exact || everything {
+            self.for_each_match(text, Scope { overlaps, everything }, |found| {
+                let concepts = found.rows.iter().map(|row| row.concept);
+                if concepts.clone().any(is_wanted) {
+                    annotations.push(bare(found.span, concepts.map(|concept| self.written(concept)).collect()));
+                }
+            });
+            return annotations;
+        }
+        self.read(text, if overlaps { Purpose::ProseWithOverlaps } else { Purpose::Prose }, |found| {
+            if is_wanted(found.concepts[0]) {
+                annotations.push(Annotation {
+                    negated: Some(found.is_negated),
+                    other_person: Some(found.is_other_person),
+                    group: self.group(found.concepts[0]),
+                    method: Some(found.method),
+                    confidence: Some(found.confidence()),
+                    ..bare(found.span, found.concepts.iter().map(|&concept| self.written(concept)).collect())
+                });
+            }
         });
         annotations
     }

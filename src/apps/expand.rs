@@ -3,8 +3,9 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::reading::Purpose;
 use super::{Index, Meaning, Unit, wording};
-use crate::text::{Family, has_notation, term_key};
+use crate::text::{Family, has_notation, is_stop_word, term_key};
 use crate::vocabulary::{Concept, ConceptName, Term};
 
 /// A term is lay from this familiarity on.
@@ -17,6 +18,8 @@ pub struct Expansion<'a> {
     pub start: usize,
     pub end: usize,
     pub text: &'a str,
+    /// Whether the query denies it, as in `rash without fever`. Its synonyms then need the denial too.
+    pub negated: bool,
     /// Its meanings, kept apart so that an app can choose among them.
     pub concepts: Vec<Synonyms<'a>>,
 }
@@ -33,8 +36,22 @@ pub struct Synonyms<'a> {
     pub brands: Vec<ConceptName>,
 }
 
+/// Words that a name can do without.
+const DISPENSABLE: [&str; 8] = ["disease", "disorder", "syndrome", "condition", "level", "mellitus", "feel", "feeling"];
+
+/// Whether a synonym is only a part of what was typed. The CHV gives `acute bronchitis` the synonym `bronchitis`.
+fn drops_a_word(typed: &str, synonym: &str) -> bool {
+    let has = |key: &str, word: &str| key.split(' ').any(|own| own == word);
+    let is_negative = |word: &str| matches!(word, "no" | "not" | "without") || word.ends_with("n't");
+    let matters =
+        |word: &str| is_negative(word) || word.len() == 1 || !is_stop_word(word) && !DISPENSABLE.contains(&word);
+    synonym.split(' ').all(|word| has(typed, word)) && typed.split(' ').any(|word| matters(word) && !has(synonym, word))
+}
+
 impl Index {
-    fn synonyms_for<'a>(&'a self, concept: &'a Concept, typed: (Family, bool)) -> Synonyms<'a> {
+    fn synonyms_for<'a>(&'a self, concept: &'a Concept, text: &str) -> Synonyms<'a> {
+        let key = term_key(text);
+        let typed = (Family::of_key(&key), has_notation(text));
         let is_called = |term: &Term, name: &str| term.text.eq_ignore_ascii_case(name);
         let is_lay = |term: &&Term| match (is_called(term, &concept.consumer_name), is_called(term, &concept.name)) {
             (true, false) => true,
@@ -46,7 +63,7 @@ impl Index {
         };
         let mut terms = self.synonyms(concept);
         // A short abbreviation would bring a search every other meaning of its letters.
-        terms.retain(|term| wording(term) != typed && term.key.len() > 3);
+        terms.retain(|term| wording(term) != typed && term.key.len() > 3 && !drops_a_word(&key, &term.key));
         terms.sort_by_key(|term| !is_called(term, &concept.consumer_name) && !is_called(term, &concept.name));
         let (lay, professional): (Vec<&Term>, _) = terms.into_iter().partition(is_lay);
         let texts = |terms: Vec<&'a Term>| terms.into_iter().take(MAX_SYNONYMS).map(|term| &*term.text).collect();
@@ -57,20 +74,15 @@ impl Index {
 
     pub fn expand<'a>(&'a self, query: &'a str, unit: Unit) -> Vec<Expansion<'a>> {
         let mut offsets = unit.spans(query);
-        let expand = |found: super::annotate::Found<'a>| {
-            let ((start, end), text) = (offsets(found.span.clone()), &query[found.span.clone()]);
-            let typed = (Family::of_key(&term_key(text)), has_notation(text));
-            Expansion {
-                start,
-                end,
-                text,
-                concepts: self
-                    .senses(&found)
-                    .into_iter()
-                    .map(|(concept, _)| self.synonyms_for(concept, typed))
-                    .collect(),
-            }
-        };
-        self.find(query).into_iter().map(expand).collect()
+        let mut expansions = Vec::new();
+        self.read(query, Purpose::Search, |found| {
+            let (start, end) = offsets(found.span.clone());
+            let text = &query[found.span];
+            // A broader concept's synonyms would lose some of the words.
+            let concepts = found.concepts.iter().filter(|&&concept| Some(concept) != found.broader);
+            let concepts = concepts.map(|&concept| self.synonyms_for(self.vocabulary.concept(concept), text)).collect();
+            expansions.push(Expansion { start, end, text, negated: found.is_negated, concepts });
+        });
+        expansions
     }
 }

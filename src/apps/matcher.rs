@@ -1,23 +1,26 @@
 //! A trie of the terms that apps may see, each with the condition under which it counts as found.
 
-use std::sync::{LazyLock, OnceLock};
+use std::sync::LazyLock;
 
 use foldhash::{HashMap, HashSet};
 use smallvec::SmallVec;
 
 use super::Index;
-use super::annotate::WrittenMeaning;
 use super::recent::Recent;
 use crate::ml::mix;
 use crate::text::lexicon::{Lexicon, WordForm};
 use crate::text::tagger::Tagger;
 use crate::text::words_spelling;
 use crate::text::{self, Token};
-use crate::vocabulary::{Concept, SemanticGroup, Term, TermId};
+use crate::vocabulary::{Concept, ConceptId, SemanticGroup, Term, TermId};
 
 /// Terms of the CHV that say nothing about health, or that seldom mean what it maps them to.
 static EVERYDAY: LazyLock<HashSet<&str>> =
     LazyLock::new(|| include_str!("../../assets/labels/everyday_terms.txt").lines().collect());
+
+pub fn is_everyday(term: &str) -> bool {
+    EVERYDAY.contains(&*term.to_lowercase())
+}
 
 /// The filter of edges has two to this power bits.
 const FILTER_BITS: u32 = 21;
@@ -35,12 +38,12 @@ pub enum Condition {
 
 pub struct Pattern {
     pub term: TermId,
+    pub concept: ConceptId,
     pub condition: Condition,
     /// Its words without case or punctuation, but as they are inflected.
     pub spelling: Box<str>,
     /// The punctuation between its words, as in `HIV/AIDS`. A use has just that, or none.
     pub marks: Box<str>,
-    pub meaning: OnceLock<WrittenMeaning>,
 }
 
 /// Its edges are base forms. The first nodes are the words themselves.
@@ -87,8 +90,7 @@ fn condition(index: &Index, term: &Term, concept: &Concept, spelling: &str) -> C
     let is_noise = words().all(|word| text::is_stop_word(word) || !word.contains(char::is_alphabetic))
         || spelling.len() == 1
         || term.is_attached && is_not_about_health(concept, spelling)
-        || (term.is_from_chv || term.is_attached)
-            && (EVERYDAY.contains(&*term.text.to_lowercase()) || is_scrap(spelling));
+        || (term.is_from_chv || term.is_attached) && (is_everyday(&term.text) || is_scrap(spelling));
     let is_ambiguous =
         || is_noise || spelling.len() == 2 || Lexicon::shipped().classes(spelling) & !WordForm::NAME != 0;
     // The CHV writes acronyms in lower case, so they are known by what they spell.
@@ -162,10 +164,10 @@ impl Matcher {
             starts.resize(node as usize + 1, rows.len() as u32);
             rows.push(Pattern {
                 term: term.id,
+                concept: term.concept.expect("the matcher has only rows with a concept"),
                 condition,
                 spelling: spelling.into(),
                 marks: marks(&term.text, &Vec::from_iter(text::tokenize(&term.text))).into(),
-                meaning: OnceLock::new(),
             });
         }
         starts.resize(nodes + 1, rows.len() as u32);
@@ -192,6 +194,10 @@ impl Matcher {
     pub fn word(&self, typed: &str) -> Option<Node> {
         let find = || self.words.get(text::base_form(&text::fold(typed))).copied();
         self.recent_words.get_or_find(typed, find).map(|word| self.node(word))
+    }
+
+    pub fn all_rows(&self) -> &[Pattern] {
+        &self.rows
     }
 
     #[inline]

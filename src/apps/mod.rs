@@ -2,11 +2,17 @@
 
 mod annotate;
 mod complete;
+mod dictionary;
 mod expand;
+mod glossary;
 mod matcher;
 mod offsets;
+mod prefixes;
+mod reading;
 mod recent;
+mod replace;
 mod simplify;
+mod usage;
 
 use std::sync::{Arc, OnceLock};
 
@@ -17,8 +23,12 @@ pub use annotate::{Annotation, Selection};
 pub use complete::Completion;
 pub use expand::Expansion;
 pub use offsets::Unit;
-pub use simplify::Simplified;
+pub use reading::Method;
+pub use simplify::{Simplified, Style};
 
+use crate::mapping::ConceptIndex;
+use crate::ml::encoder::Encoder;
+use crate::progress::Progress;
 use crate::text::{Family, has_notation, is_same_spelling, term_key};
 use crate::vocabulary::{
     Amendments, Code, CodeSystem, Concept, ConceptId, ConceptName, Relation, SemanticGroup, SemanticType, Term,
@@ -116,26 +126,59 @@ fn wording(term: &Term) -> (Family, bool) {
     (term.family, has_notation(&term.text))
 }
 
+/// Orders the terms of one wording from the most natural: `tummy ache` before `ache tummy` and `ache, tummy`.
+fn awkwardness(concept: &Concept, term: &Term) -> impl Ord + use<> {
+    let is_a_name = [&concept.consumer_name, &concept.name].iter().any(|name| name.eq_ignore_ascii_case(&term.text));
+    let is_preferred = term.is_consumer_preferred || term.is_professional_preferred;
+    (term.text.contains(", "), !is_a_name, !usage::is_attested(term), !is_preferred)
+}
+
 pub struct Index {
     vocabulary: Arc<Vocabulary>,
     shows_restricted: bool,
     matcher: OnceLock<matcher::Matcher>,
+    usage: OnceLock<usage::Usage>,
+    reader: OnceLock<reading::Reader>,
     completer: OnceLock<complete::Completer>,
+    concept_index: OnceLock<Arc<ConceptIndex>>,
+    /// By concept.
+    written: OnceLock<Box<[OnceLock<annotate::WrittenMeaning>]>>,
 }
 
 impl Index {
     /// Its parts are built when they are first used.
     pub fn new(vocabulary: Arc<Vocabulary>, shows_restricted: bool) -> Index {
-        Index { vocabulary, shows_restricted, matcher: OnceLock::new(), completer: OnceLock::new() }
+        Index {
+            vocabulary,
+            shows_restricted,
+            matcher: OnceLock::new(),
+            usage: OnceLock::new(),
+            reader: OnceLock::new(),
+            written: OnceLock::new(),
+            concept_index: OnceLock::new(),
+            completer: OnceLock::new(),
+        }
     }
 
     pub fn is_built(&self) -> bool {
-        self.matcher.get().is_some() && self.completer.get().is_some()
+        self.reader.get().is_some() && self.completer.get().is_some() && self.concept_index.get().is_some()
     }
 
     pub fn build(&self) {
-        self.matcher();
-        self.completer();
+        self.usage();
+        std::thread::scope(|scope| {
+            scope.spawn(|| self.completer());
+            scope.spawn(|| self.concept_index());
+            self.reader();
+        });
+    }
+
+    /// The mapper's index, with the built-in encoder.
+    pub fn concept_index(&self) -> &Arc<ConceptIndex> {
+        self.concept_index.get_or_init(|| {
+            let index = ConceptIndex::new(&self.vocabulary, Some(Arc::new(Encoder::Builtin)), &Progress::default());
+            Arc::new(index.expect("the built-in encoder cannot fail, and nothing cancels it"))
+        })
     }
 
     pub fn vocabulary(&self) -> &Vocabulary {
@@ -191,11 +234,7 @@ impl Index {
     pub fn synonyms<'a>(&'a self, concept: &'a Concept) -> Vec<&'a Term> {
         let mut terms = self.terms_of(concept);
         terms.retain(|term| !term.is_disparaged && term.relation == Relation::Exact && !term.key.is_empty());
-        terms.sort_by_cached_key(|term| {
-            let is_a_name =
-                [&concept.consumer_name, &concept.name].iter().any(|name| name.eq_ignore_ascii_case(&term.text));
-            (wording(term), !is_a_name, !term.is_consumer_preferred && !term.is_professional_preferred)
-        });
+        terms.sort_by_cached_key(|term| (wording(term), awkwardness(concept, term)));
         terms.dedup_by(|a, b| a.family == b.family && wording(a) == wording(b));
         terms.sort_by_key(|term| strangeness(term));
         terms

@@ -1,23 +1,30 @@
-//! Replaces professional terms with lay ones. A wrong replacement in health text does harm, so in doubt there is none.
+//! Explains a text's jargon, or replaces it. A wrong word in health text does harm, so in doubt nothing changes.
 
-use serde::Serialize;
+use std::ops::Range;
+
+use foldhash::HashSet;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::annotate::Found;
-use super::{Index, Unit};
-use crate::text::lexicon::{Lexicon, WordForm};
-use crate::text::tagger::Tagger;
-use crate::text::{self, inflect, term_key};
-use crate::vocabulary::Relation;
-use crate::vocabulary::{Concept, Term};
+use super::dictionary::Found;
+use super::replace::{capitalised, in_case_of, in_number, is_plural};
+use super::{Index, Unit, glossary};
+use crate::text::{self, inflect};
+use crate::vocabulary::{Concept, SemanticGroup};
 
-/// A term that is this familiar needs no replacing.
-const FAMILIAR: f32 = 0.75;
-/// A replacement must be this familiar, and more so than the term by a margin.
-const KNOWN: f32 = 0.5;
-const MARGIN: f32 = 0.05;
-/// Concepts whose consumer name in the CHV changes the meaning, or does not fit a sentence.
-const UNSAFE: &str = include_str!("../../assets/labels/unsafe_replacements.txt");
+/// A term's explanation is looked for within so many bytes of it.
+const NEARBY: usize = 24;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[schema(as = SimplifyStyle)]
+pub enum Style {
+    /// Lay words take a term's place, where the meaning and the grammar survive.
+    #[default]
+    Replace,
+    /// A term stays, and is explained in brackets where it first occurs.
+    Gloss,
+}
 
 #[derive(Serialize, ToSchema)]
 pub struct Replacement<'a> {
@@ -25,8 +32,14 @@ pub struct Replacement<'a> {
     pub start: usize,
     pub end: usize,
     pub original: &'a str,
+    /// What stands in its place in the new text.
     pub replacement: String,
-    pub cui: &'a str,
+    /// With the style `gloss`, the explanation alone, as for a tooltip.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub gloss: Option<String>,
+    /// Null for jargon that is no term of the vocabulary.
+    pub cui: Option<&'a str>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -36,172 +49,224 @@ pub struct Simplified<'a> {
     pub replacements: Vec<Replacement<'a>>,
 }
 
-/// The word that takes a phrase's plural: the last, or the last before a preposition.
-fn head(words: &[&str]) -> usize {
-    words
-        .iter()
-        .skip(1)
-        .position(|word| matches!(*word, "of" | "in" | "on" | "for" | "with" | "to" | "from"))
-        .unwrap_or(words.len() - 1)
+/// A piece of jargon with its lay words.
+struct Hard<'a> {
+    span: Range<usize>,
+    lay: &'a str,
+    replaces: bool,
+    /// Whether it is written in a way that the lay words must not copy.
+    is_abbreviation: bool,
+    is_plural: bool,
+    /// Whether the lay words are a concept's name, which may be in either number.
+    is_name: bool,
 }
 
-fn is_plural(phrase: &str) -> bool {
-    let folded: Vec<_> = text::words(phrase).collect();
-    let words: Vec<&str> = folded.iter().map(|word| &**word).collect();
-    !words.is_empty() && inflect::is_plural(words[head(&words)])
+/// A text, with the vocabulary's terms in it.
+struct Passage<'a> {
+    index: &'a Index,
+    text: &'a str,
+    terms: Vec<Found<'a>>,
 }
 
-/// The lay words in the number and case of the original. None if that cannot be done safely.
-fn shaped(lay: &str, original: &str, starts_sentence: bool) -> Option<String> {
-    let mut words: Vec<&str> = lay.split(' ').collect();
-    let at = head(&words);
-    let inflected = match (is_plural(original), is_plural(lay)) {
-        (true, false) => inflect::plural(words[at])?,
-        (false, true) => text::base_form(words[at]).to_owned(),
-        _ => words[at].to_owned(),
-    };
-    words[at] = &inflected;
-    let capitalised =
-        |word: &str| word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect::<String>();
-    let is_title =
-        original.split(' ').filter(|word| !text::is_stop_word(word)).all(|word| word.starts_with(char::is_uppercase));
-    Some(match original {
-        _ if !original.contains(char::is_lowercase) => words.join(" ").to_uppercase(),
-        _ if is_title && (original.contains(' ') || !starts_sentence) => words
+fn is_part_of_word(c: char) -> bool {
+    c.is_alphanumeric() || matches!(c, '-' | '\'' | '’')
+}
+
+impl<'a> Passage<'a> {
+    /// The terms that share some bytes with a span.
+    fn terms_across(&self, span: &Range<usize>) -> &[Found<'a>] {
+        let first = self.terms.partition_point(|term| term.span.end <= span.start);
+        let end = self.terms.partition_point(|term| term.span.start < span.end);
+        &self.terms[first..end.max(first)]
+    }
+
+    fn concept(&self, span: &Range<usize>) -> Option<&'a Concept> {
+        let term = self.terms_across(span).iter().find(|term| term.span == *span)?;
+        let usage = self.index.usage();
+        let likeliest =
+            term.rows.iter().map(|row| row.concept).max_by(|&a, &b| usage.prior(a).total_cmp(&usage.prior(b)));
+        Some(self.index.vocabulary.concept(likeliest?))
+    }
+
+    /// The vocabulary's lay name for a term of one sense.
+    fn lay_name(&self, term: &Found) -> Option<Hard<'a>> {
+        let [(concept, row)] = self.index.senses(term)[..] else { return None };
+        let lay = self.index.lay_name(concept, row)?;
+        let touches = |other: &Found| other.span.end + 1 == term.span.start || term.span.end + 1 == other.span.start;
+        let around = term.span.start.saturating_sub(2)..term.span.end + 2;
+        // A term that runs into another may be part of a name that the vocabulary lacks.
+        let replaces = !self.terms_across(&around).iter().any(touches);
+        Some(Hard { span: term.span.clone(), lay, replaces, is_abbreviation: false, is_plural: false, is_name: true })
+    }
+
+    /// The jargon in order: the glossary's, but where the vocabulary has a lay name for the same words or for more.
+    fn jargon(&self, style: Style) -> Vec<Hard<'a>> {
+        let glossed = glossary::find(self.text).into_iter().map(|found| Hard {
+            span: found.span,
+            lay: found.gloss,
+            replaces: found.replaces,
+            is_abbreviation: found.is_abbreviation,
+            is_plural: found.is_plural,
+            is_name: false,
+        });
+        let named = self.terms.iter().filter_map(|term| self.lay_name(term));
+        // Of two for the same words, the first stays. A gloss says more, and a name fits a sentence better.
+        let mut all: Vec<Hard> = match style {
+            Style::Gloss => glossed.chain(named).collect(),
+            Style::Replace => named.chain(glossed).collect(),
+        };
+        all.sort_by_key(|hard| (hard.span.start, std::cmp::Reverse(hard.span.end)));
+        all.dedup_by(|later, earlier| later.span.start < earlier.span.end);
+        all
+    }
+
+    /// The whole of the name or the compound that some words are in.
+    fn whole_name(&self, span: &Range<usize>) -> Range<usize> {
+        let mut whole = span.clone();
+        for term in self.terms_across(span) {
+            // A finding or a drug is one name. `left ventricle size` is only words that often meet.
+            if term.rows.iter().any(|row| self.index.group(row.concept) != Some(SemanticGroup::Other)) {
+                whole = whole.start.min(term.span.start)..whole.end.max(term.span.end);
+            }
+        }
+        let start = self.text[..whole.start].trim_end_matches(is_part_of_word).len();
+        let after = &self.text[whole.end..];
+        let tail =
+            after[..after.len() - after.trim_start_matches(is_part_of_word).len()].trim_end_matches(['-', '\'', '’']);
+        let head = self.text[start..whole.start].trim_start_matches(['-', '\'', '’']);
+        whole.start - head.len()..whole.end + tail.len()
+    }
+
+    /// Whether the text explains it already: `melena (dark stool)`, `heart attack (myocardial infarction)`.
+    fn is_explained(&self, hard: &Hard, whole: &Range<usize>) -> bool {
+        let before = self.text[..whole.start].trim_end();
+        let after = self.text[whole.end..].trim_start();
+        let bracketed = after.strip_prefix('(').and_then(|rest| rest.split_once(')')).map(|(inside, _)| inside);
+        // A value or an abbreviation in brackets explains nothing.
+        let is_prose =
+            |inside: &str| !inside.contains(|c: char| c.is_numeric() || c.is_uppercase()) && inside.len() > 3;
+        let is_defined = [", meaning ", ", which means ", "means ", ", also called ", ", also known as "];
+        let is_named = ["called", "known as", "termed"].iter().any(|cue| before.ends_with(cue));
+        let is_aside = before.ends_with('(') && after.starts_with(')');
+        let start = self.text.floor_char_boundary(whole.start.saturating_sub(NEARBY + hard.lay.len()));
+        let end = self.text.ceil_char_boundary(whole.end + NEARBY + hard.lay.len());
+        let has_lay_words = [&self.text[start..whole.start], &self.text[whole.end..end]].iter().any(|side| {
+            let spaced = |words: &str| format!(" {} ", text::join_words(text::words(words)));
+            spaced(side).contains(&spaced(hard.lay))
+        });
+        bracketed.is_some_and(is_prose)
+            || is_defined.iter().any(|cue| after.starts_with(cue))
+            || is_named
+            || is_aside
+            || has_lay_words
+    }
+
+    /// Whether it is in a name such as `Dr. Foley`, or `Mercy Oncology Center`.
+    fn is_proper_name(&self, span: &Range<usize>) -> bool {
+        let before = self.text[..span.start].trim_end_matches([' ', '.']);
+        let has_title = ["Dr", "Mr", "Mrs", "Ms", "Prof"].iter().any(|title| before.rsplit(' ').next() == Some(title));
+        let is_place = [" Center", " Centre", " Clinic", " Hospital", " Associates"]
             .iter()
-            .map(|word| if text::is_stop_word(word) { word.to_string() } else { capitalised(word) })
-            .collect::<Vec<_>>()
-            .join(" "),
-        _ if original.starts_with(char::is_uppercase) && starts_sentence => capitalised(&words.join(" ")),
-        _ => words.join(" "),
-    })
-}
+            .any(|place| self.text[span.end..].starts_with(place));
+        has_title || is_place
+    }
 
-/// Whether both phrases are nouns. The CHV gives `diabetic` the concept of diabetes, and `anxiety` the name `anxious`.
-fn are_nouns(phrases: [&str; 2]) -> bool {
-    phrases.iter().all(|phrase| {
-        let words: Vec<&str> = phrase.split(' ').collect();
-        let classes = Lexicon::shipped().classes(&text::fold(words[head(&words)]));
-        let looks_adjectival =
-            ["al", "ic", "ous", "ive", "ed", "ly"].iter().any(|ending| words[head(&words)].ends_with(ending));
-        classes & WordForm::NOUN != 0 && (classes & WordForm::ADJECTIVE == 0 || !looks_adjectival)
-            || classes == 0 && !looks_adjectival
-    })
-}
+    fn starts_sentence(&self, at: usize) -> bool {
+        let before = self.text[..at].trim_end_matches([' ', '"', '“', '(', '-', '*']);
+        before.chars().next_back().is_none_or(|last| ".!?:\n".contains(last))
+    }
 
-/// Whether a lay name reads well in the place of a term, and says the same thing in other words.
-fn can_replace(term: &Term, lay: &str) -> bool {
-    let (key, words) = (term_key(lay), lay.split(' ').collect::<Vec<_>>());
-    // `light hurts eye` and `the period after childbirth` are glosses.
-    let is_phrase = words.len() <= 4
-        && !text::is_stop_word(words[0])
-        && !words[..head(&words)]
-            .iter()
-            .any(|word| inflect::is_plural(word) && words.len() > 2 && !lay.contains(" and "));
-    let is_plain = lay.chars().all(|c| c.is_alphabetic() || " -'".contains(c)) && key.len() > 3 && term.key.len() > 4;
-    // With only some of the term's words, the name has lost a distinction, and with all of them it explains nothing.
-    let has_all = |key: &str, other: &str| other.split(' ').all(|word| key.split(' ').any(|own| own == word));
-    let is_respelling = strsim::jaro(&term.key, &key) > 0.9
-        || !term.key.contains(' ')
-            && key.split(' ').any(|word| word.len() > 2 && !text::is_stop_word(word) && term.key.starts_with(word));
-    let drops_hard_word = term
-        .key
-        .split(' ')
-        .any(|word| !has_all(&key, word) && Tagger::shipped().general_count(word) < 3 && word.len() > 4);
-    is_phrase
-        && is_plain
-        && drops_hard_word
-        && !is_respelling
-        && !has_all(&term.key, &key)
-        && !has_all(&key, &term.key)
-        && are_nouns([&term.text, lay])
+    fn replacement(&self, span: Range<usize>, replacement: String, gloss: Option<String>) -> Replacement<'a> {
+        let cui = self.concept(&span).map(|concept| &*concept.cui);
+        Replacement { start: span.start, end: span.end, original: &self.text[span], replacement, gloss, cui }
+    }
+
+    /// The lay words in a term's place, with the article that they need.
+    fn replace(&self, hard: &Hard, copied: usize) -> Option<Replacement<'a>> {
+        let original = &self.text[hard.span.clone()];
+        let is_free = self.whole_name(&hard.span) == hard.span && !original.contains(['\'', '’', '<', '&']);
+        if !hard.replaces || !is_free || self.is_explained(hard, &hard.span) || hard.is_abbreviation && hard.is_plural {
+            return None;
+        }
+        let starts_sentence = self.starts_sentence(hard.span.start);
+        let words = match hard.is_abbreviation {
+            true if starts_sentence => capitalised(hard.lay),
+            true => hard.lay.to_owned(),
+            false if hard.is_plural => in_case_of(&in_number(hard.lay, true)?, original, starts_sentence),
+            false if hard.is_name => in_case_of(&in_number(hard.lay, is_plural(original))?, original, starts_sentence),
+            false => in_case_of(hard.lay, original, starts_sentence),
+        };
+        let mut replacement = self.replacement(hard.span.clone(), words, None);
+        let before = self.text[copied..hard.span.start].strip_suffix(' ').unwrap_or_default();
+        let article = before.rsplit(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+        if let Some(fitting) = inflect::refit_article(article, &replacement.replacement) {
+            replacement.start -= article.len() + 1;
+            replacement.original = &self.text[replacement.start..replacement.end];
+            replacement.replacement = format!("{fitting} {}", replacement.replacement);
+        }
+        Some(replacement)
+    }
+
+    fn replacements(&self) -> Vec<Replacement<'a>> {
+        let mut all = Vec::<Replacement>::new();
+        for hard in self.jargon(Style::Replace).iter().filter(|hard| !self.is_proper_name(&hard.span)) {
+            all.extend(self.replace(hard, all.last().map_or(0, |last| last.end)));
+        }
+        all
+    }
+
+    /// A name is never broken up. Its hard words are explained after it: `renal cyst (renal: kidney; cyst: …)`.
+    fn glosses(&self) -> Vec<Replacement<'a>> {
+        let mut names = Vec::<(Range<usize>, Vec<Hard>)>::new();
+        let mut explained = HashSet::default();
+        for hard in self.jargon(Style::Gloss) {
+            let whole = self.whole_name(&hard.span);
+            let is_new = !self.is_proper_name(&hard.span) && explained.insert((hard.lay, hard.is_abbreviation));
+            if !is_new || self.is_explained(&hard, &whole) {
+                continue;
+            }
+            match names.last_mut().filter(|(name, _)| whole.start < name.end) {
+                Some((name, parts)) => {
+                    name.end = name.end.max(whole.end);
+                    parts.push(hard);
+                }
+                None => names.push((whole, vec![hard])),
+            }
+        }
+        let explain = |(name, parts): (Range<usize>, Vec<Hard>)| {
+            // After `multiple pulmonary nodules`, the gloss of the last words is plain without them.
+            let is_plain = |part: &Hard| {
+                let starts_a_word = part.span.start == name.start || self.text[..part.span.start].ends_with(' ');
+                parts.len() == 1 && part.span.end == name.end && starts_a_word
+            };
+            let labelled = |part: &Hard| {
+                let plural = (part.is_plural && part.replaces).then(|| in_number(part.lay, true)).flatten();
+                let lay = plural.unwrap_or_else(|| part.lay.to_owned());
+                if is_plain(part) { lay } else { format!("{}: {lay}", &self.text[part.span.clone()]) }
+            };
+            let gloss = parts.iter().map(labelled).collect::<Vec<_>>().join("; ");
+            self.replacement(name.clone(), format!("{} ({gloss})", &self.text[name]), Some(gloss))
+        };
+        names.into_iter().map(explain).collect()
+    }
 }
 
 impl Index {
-    /// The lay name for a term. Only a concept's own professional name is replaced: the CHV's other terms are often
-    /// broader or narrower than their concept.
-    fn lay_name<'a>(&'a self, concept: &'a Concept, term: &Term) -> Option<&'a str> {
-        let rows = |key: &str| self.vocabulary.with_key(key).filter(|row| row.concept.is_some()).collect::<Vec<_>>();
-        let is_its_own = |row: &&Term| row.concept == term.concept && row.relation == Relation::Exact;
-        let own_rows = rows(&term.key);
-        let is_professional =
-            own_rows.iter().any(|row| row.is_professional_preferred) || *term.key == *term_key(&concept.name);
-        // The CHV lists a few terms under twin concepts that have one lay name.
-        let is_a_twins = |row: &&Term| {
-            row.is_disparaged && self.concept_of(row).is_some_and(|twin| twin.consumer_name == concept.consumer_name)
+    pub fn simplify<'a>(&'a self, text: &'a str, style: Style, unit: Unit) -> Simplified<'a> {
+        let passage = Passage { index: self, text, terms: self.find(text) };
+        let mut replacements = match style {
+            Style::Replace => passage.replacements(),
+            Style::Gloss => passage.glosses(),
         };
-        if !is_professional || !own_rows.iter().all(|row| is_its_own(row) || is_a_twins(row)) {
-            return None;
+        let mut offsets = unit.spans(text);
+        let mut simplified = String::with_capacity(text.len());
+        let mut copied = 0;
+        for change in &mut replacements {
+            simplified.extend([&text[copied..change.start], &change.replacement]);
+            copied = change.end;
+            (change.start, change.end) = offsets(change.start..change.end);
         }
-        // The CHV adds a word to some names only to tell them from a neighbouring concept's.
-        let bare = [" disorder", " level"].iter().find_map(|word| concept.consumer_name.strip_suffix(word));
-        let lay = bare.filter(|bare| bare.contains(' ')).unwrap_or(&concept.consumer_name);
-        let lay_rows = [rows(&term_key(lay)), rows(&term_key(&concept.consumer_name))].concat();
-        let familiarity = |rows: &[&Term]| {
-            rows.iter().filter(|row| is_its_own(row)).filter_map(|row| row.familiarity).reduce(f32::max)
-        };
-        let is_plainer = match (familiarity(&own_rows), familiarity(&lay_rows)) {
-            (own, Some(lay)) => lay >= KNOWN && own.is_none_or(|own| own < FAMILIAR && lay >= own + MARGIN),
-            // A vocabulary without scores says which name is the lay one, and nothing more.
-            (own, None) => own.is_none() && !term.is_from_chv,
-        };
-        let is_unsafe = || {
-            lay_rows.iter().all(|row| row.is_from_chv)
-                && term.is_from_chv
-                && UNSAFE.lines().any(|cui| *cui == *concept.cui)
-        };
-        (is_plainer && can_replace(term, lay) && !is_unsafe()).then_some(lay)
-    }
-
-    pub fn simplify<'a>(&'a self, text: &'a str, unit: Unit) -> Simplified<'a> {
-        let (mut simplified, mut copied, mut offsets) =
-            (Simplified { text: String::new(), replacements: Vec::new() }, 0, unit.spans(text));
-        let found = self.find(text);
-        for (at, one @ Found { span, is_in_compound, .. }) in found.iter().enumerate() {
-            let terms = self.senses(one);
-            let ([(concept, term)], false) = (&terms[..], is_in_compound) else { continue };
-            let (before, original) = (&text[..span.start], &text[span.clone()]);
-            // `heart attack (myocardial infarction)` is explained already, and a term that runs into another is part of a name.
-            let neighbours = [at.wrapping_sub(1), at + 1].into_iter().filter_map(|at| found.get(at));
-            let gap = |other: &Found| &text[other.span.end.min(span.end)..other.span.start.max(span.start)];
-            let is_bound = |other: &Found| {
-                gap(other) == " "
-                    || gap(other).len() < 24
-                        && self
-                            .senses(other)
-                            .iter()
-                            .any(|(other, name)| other.cui == concept.cui && name.key != term.key)
-            };
-            if original.contains(['\'', '’', '<', '&']) || neighbours.into_iter().any(is_bound) {
-                continue;
-            }
-            let starts_sentence = before
-                .trim_end_matches([' ', '"', '“', '(', '-', '*'])
-                .chars()
-                .next_back()
-                .is_none_or(|last| ".!?:\n".contains(last));
-            let Some(mut replacement) =
-                self.lay_name(concept, term).and_then(|lay| shaped(lay, original, starts_sentence))
-            else {
-                continue;
-            };
-            let mut start = span.start;
-            let article = before
-                .strip_suffix(' ')
-                .and_then(|before| before.rsplit(|c: char| !c.is_alphanumeric()).next())
-                .unwrap_or_default();
-            if let Some(fitting) =
-                inflect::refit_article(article, &replacement).filter(|_| start - article.len() > copied)
-            {
-                start -= article.len() + 1;
-                replacement = format!("{fitting} {replacement}");
-            }
-            simplified.text.extend([&text[copied..start], &replacement]);
-            copied = span.end;
-            let (original, (start, end)) = (&text[start..span.end], offsets(start..span.end));
-            simplified.replacements.push(Replacement { start, end, original, replacement, cui: &concept.cui });
-        }
-        simplified.text += &text[copied..];
-        simplified
+        simplified += &text[copied..];
+        Simplified { text: simplified, replacements }
     }
 }

@@ -13,3 +13,9 @@ pub fn long_forms(word: &str) -> impl Iterator<Item = &'static str> + use<> {
     let listed = LISTED.get(word).or_else(|| LISTED.get(word.strip_suffix('s')?));
     listed.copied().into_iter().flat_map(|forms| forms.split("; "))
 }
+
+/// Each short form, with what it may stand for.
+pub fn all() -> impl Iterator<Item = (&'static str, impl Iterator<Item = &'static str>)> {
+    let rows = ABBREVIATIONS.lines().skip(1).filter_map(|line| line.split_once('\t'));
+    rows.map(|(short, long_forms)| (short, long_forms.split("; ")))
+}

@@ -19,7 +19,7 @@ use crate::vocabulary::{ConceptId, Relation, Term, TermId, Vocabulary};
 /// is spelled nothing like it, so it is found by spelling, and then weighed by meaning like the rest.
 const MAX_COMMON_CONCEPTS: usize = 24_000;
 /// The corpora cover few communities. That a concept has paraphrases shows that some other one talks about it.
-const RATE_OF_A_PARAPHRASE: f32 = 0.1;
+pub const RATE_OF_A_PARAPHRASE: f32 = 0.1;
 
 /// A term of the vocabulary, or a shipped paraphrase.
 #[derive(Clone, Copy)]

@@ -25,7 +25,7 @@ use utoipa::ToSchema;
 pub use candidate::{Candidate, Listing};
 pub use concept_ids::{find_shipped, shipped_id};
 pub use features::{FEATURE_COUNT, MatchFeatures};
-pub use index::{ConceptIndex, IndexedConcept, Name, Source};
+pub use index::{ConceptIndex, IndexedConcept, Name, RATE_OF_A_PARAPHRASE, Source};
 pub use mapper::Mapper;
 pub use query::{Query, Reading, Rewrite, is_abbreviation};
 pub use retrieval::Depth;

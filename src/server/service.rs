@@ -186,6 +186,9 @@ impl Service {
         source: &EncoderSource,
         progress: &Progress,
     ) -> anyhow::Result<Arc<ConceptIndex>> {
+        if *source == EncoderSource::Builtin {
+            return Ok(loaded.index.concept_index().clone());
+        }
         let encoder = self.encoder(source, progress)?;
         let mut kept = wait_for(&loaded.concept_index, progress)?;
         // This process opens each encoder once, so its address tells it from others.

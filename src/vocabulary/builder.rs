@@ -150,6 +150,7 @@ impl VocabularyBuilder {
         let mut vocabulary = self.vocabulary;
         merge::merge(&mut vocabulary, self.nodes, list);
         vocabulary.drop_attached(&self.retired);
+        vocabulary.retired = self.retired.into_iter().map(|(key, _)| key).collect();
         vocabulary.index_wrong_mappings();
         vocabulary.index_terms();
         vocabulary

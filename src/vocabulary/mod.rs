@@ -136,6 +136,8 @@ pub struct Vocabulary {
     wrong_mappings: HashMap<Family, Vec<Box<str>>>,
     amendments: HashMap<ConceptId, Amendments>,
     has_references: bool,
+    /// The keys of the rows that curators retired.
+    retired: HashSet<String>,
     words: OnceLock<WordIndex>,
     spelling: OnceLock<SpellingIndex>,
 }
@@ -227,6 +229,11 @@ impl Vocabulary {
     /// The rows that share a name.
     pub fn named(&self, name: NameId) -> impl Iterator<Item = &Term> + Clone {
         self.spelling().terms(name).iter().map(|&id| self.term(id))
+    }
+
+    /// Whether curators retired a sense of the term with this key.
+    pub fn has_retired(&self, key: &str) -> bool {
+        self.retired.contains(key)
     }
 
     pub fn is_stop_concept(&self, cui: &str) -> bool {

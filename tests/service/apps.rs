@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use layterm::apps::{Index, Selection, Unit};
+use layterm::apps::{Index, Selection, Style, Unit};
 use layterm::formats::read::{InputFile, read_vocabulary};
 use layterm::vocabulary::{Entry, Record};
 use proptest::prelude::*;
@@ -16,7 +16,7 @@ fn index(terms: &[&str]) -> Index {
 }
 
 fn found<'a>(index: &'a Index, text: &'a str) -> Vec<&'a str> {
-    index.annotate(text, Selection::default(), Unit::Codepoints).into_iter().map(|found| found.text).collect()
+    index.annotate(text, Selection::EXACT, Unit::Codepoints).into_iter().map(|found| found.text).collect()
 }
 
 #[test]
@@ -48,7 +48,7 @@ fn annotate_matches_spellings_and_respects_acronyms() {
     let nested = index(&["chest", "pain", "chest pain", "oxygen"]);
     let spans = |text, overlaps| {
         nested
-            .annotate(text, Selection { overlaps, everything: false }, Unit::Codepoints)
+            .annotate(text, Selection { overlaps, ..Selection::default() }, Unit::Codepoints)
             .iter()
             .map(|found| (found.start, found.end))
             .collect::<Vec<_>>()
@@ -64,7 +64,7 @@ proptest! {
         pieces in prop::collection::vec(prop::sample::select(&["chest", "Pain", "Ménière's", "😷", "é\u{301}", "’", "&amp;", "<br>", "-", ".", "\n", "中"]), 0..20),
     ) {
         let (index, text) = (index(&["chest", "pain", "chest pain", "meniere"]), format!("😷 pain {}", pieces.join(" ")));
-        let all = |unit| index.annotate(&text, Selection { overlaps: true, everything: false }, unit);
+        let all = |unit| index.annotate(&text, Selection { overlaps: true, ..Selection::default() }, unit);
         let (points, units): (Vec<char>, Vec<u16>) = (text.chars().collect(), text.encode_utf16().collect());
         prop_assert!(!all(Unit::Utf8).is_empty());
         for ((bytes, by_point), by_unit) in all(Unit::Utf8).iter().zip(all(Unit::Codepoints)).zip(all(Unit::Utf16)) {
@@ -101,7 +101,7 @@ fn simplify_keeps_case_number_and_articles_and_leaves_what_is_unsure() {
         ("a neoplasm has two senses", "a neoplasm has two senses"),
         ("post-myocardial infarction care", "post-myocardial infarction care"),
     ] {
-        assert_eq!(index.simplify(text, Unit::Codepoints).text, expected);
+        assert_eq!(index.simplify(text, Style::Replace, Unit::Codepoints).text, expected);
     }
 }
 
@@ -126,19 +126,22 @@ fn the_chv_is_annotated_without_its_noise() {
     );
     assert_eq!(found(chv, "As a result of lung cancer and 3 groups of bones"), ["lung cancer", "bones"]);
     let unsure = "an earache, chickenpox, photophobia, hemorrhages, nerve tissue";
-    assert_eq!(chv.simplify(unsure, Unit::Utf8).text, unsure);
-    assert_eq!(chv.simplify("hypertension", Unit::Utf8).text, "high blood pressure");
+    assert_eq!(chv.simplify(unsure, Style::Replace, Unit::Utf8).text, unsure);
+    assert_eq!(chv.simplify("hypertension", Style::Replace, Unit::Utf8).text, "high blood pressure");
     let cold = ["C0009264", "C0009443", "C0234192"];
     assert_eq!(chv.lookup("cold").iter().map(|sense| sense.meaning.cui).collect::<Vec<_>>(), cold);
     assert_eq!(
-        chv.annotate("a cold", Selection::default(), Unit::Utf8)[0]
+        chv.annotate("a cold", Selection::EXACT, Unit::Utf8)[0]
             .concepts
             .iter()
             .map(|sense| &*sense.cui)
             .collect::<Vec<_>>(),
         cold
     );
-    assert_eq!(chv.simplify("He had a myocardial infarction.", Unit::Utf8).text, "He had a heart attack.");
+    assert_eq!(
+        chv.simplify("He had a myocardial infarction.", Style::Replace, Unit::Utf8).text,
+        "He had a heart attack."
+    );
 }
 
 #[test]

@@ -19,6 +19,7 @@ mod papers;
 mod postgres;
 mod privacy;
 mod quality;
+mod reading;
 mod real_data;
 mod references;
 mod review;

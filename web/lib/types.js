@@ -26,6 +26,12 @@
  *   relation: string}} Definition
  */
 /**
+ * @typedef {{start: number, end: number, text: string, concepts: Concept[], negated: boolean, other_person: boolean,
+ *   method: string, confidence: number}} Match
+ */
+/** @typedef {Concept & {term: string}} Completion */
+/** @typedef {{start: number, end: number, original: string, gloss: string}} Gloss */
+/**
  * @typedef {{id: string, rank: number, term: string, variants: string[], frequency: number, documents: number,
  *   authors: number, kind: string, long_form: string | null, mappings: Concept[], in_references: boolean,
  *   proposal: (Concept & {relation: string}) | null,

@@ -20,6 +20,8 @@ const TONES = {
   flagged: "warn",
   misspelling: "warn",
   disparaged: "warn",
+  negated: "warn",
+  "other person": "info",
   running: "info",
   abbreviation: "info",
   synonym: "info",

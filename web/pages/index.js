@@ -10,6 +10,7 @@ import { methodsPage } from "./methods.js";
 import { reviewPage } from "./review.js";
 import { suggestionsPage } from "./suggestions.js";
 import { termsPage } from "./terms.js";
+import { tryPage } from "./try.js";
 import { versionsPage } from "./versions.js";
 /** @import {Child} from "../lib/dom.js" */
 /** @import {Role, Visit} from "../lib/types.js" */
@@ -64,6 +65,14 @@ export const SECTIONS = [
         role: "reader",
         icon: "M10 4a6 6 0 100 12 6 6 0 000-12m5 11l5 5",
         draw: termsPage,
+      },
+      {
+        name: "try",
+        title: "Try it",
+        about: "What an app gets for a diary line, a search or a clinician’s note.",
+        role: "reader",
+        icon: "M4 5h16v11H10l-5 4v-4H4zM8 9h8M8 12h5",
+        draw: tryPage,
       },
       {
         name: "versions",

@@ -1,5 +1,6 @@
 // Looking a term up, and adding, remapping or retiring it. The term never enters the address.
 
+import { go } from "../lib/address.js";
 import { get, vocabularyPath } from "../lib/api.js";
 import { button, field } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
@@ -12,6 +13,15 @@ import { askForJudgement, draftFrom } from "../parts/judgement.js";
 import { reviewCard } from "../parts/review-card.js";
 import { aboutVocabulary } from "../parts/scope.js";
 /** @import {Definition, Review} from "../lib/types.js" */
+
+/** The term that another page sent the user here to see. */
+let awaited = "";
+
+/** @param {string} vocabulary @param {string} term */
+export function openTerm(vocabulary, term) {
+  awaited = term;
+  go("terms", { vocabulary });
+}
 
 /** @param {Definition} definition */
 const meaning = ({ cui, name, consumer_name, explanation, relation, local, disparaged }) =>
@@ -144,6 +154,8 @@ export const termsPage = aboutVocabulary((vocabulary) => {
     );
   }
 
+  search.value = awaited;
+  awaited = "";
   changed();
   return [h("div", { role: "search" }, field("Look a term up", search)), results.element, flagged.element];
 });

@@ -15,7 +15,7 @@ fn escaped(term: &Term) -> String {
     text.replace('\\', r"\\").replace(',', r"\,").replace('#', r"\#").replace("=>", r"\=\>")
 }
 
-/// A search engine sees no capitals, punctuation or context. So a term is safe if `annotate`, given only its folded
+/// A search engine sees no capitals, punctuation or context. So a term is safe if an exact `annotate`, given only its folded
 /// words, takes it for this concept. A single word must have no other sense: those of `cold` are far apart, whereas
 /// those of a phrase such as `high blood pressure` are shades of one meaning.
 fn is_safe(index: &Index, term: &Term, concept: &Concept) -> bool {
@@ -25,7 +25,7 @@ fn is_safe(index: &Index, term: &Term, concept: &Concept) -> bool {
     }
     let text = words(&term.text).collect::<Vec<_>>().join(" ");
     let is_phrase = text.split(' ').filter(|word| word.len() > 2).count() > 1;
-    index.annotate(&text, Selection::default(), Unit::Utf8).first().is_some_and(|found| {
+    index.annotate(&text, Selection::EXACT, Unit::Utf8).first().is_some_and(|found| {
         found.text == text
             && found.concepts.iter().any(|sense| *sense.cui == *concept.cui)
             && (is_phrase || found.concepts.len() == 1)

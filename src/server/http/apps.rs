@@ -14,10 +14,13 @@ use super::App;
 use super::access::Caller;
 use super::extract::{Json, Path, Query};
 use super::vocabularies::{VersionName, visible};
-use crate::apps::{Annotation, Completion, ConceptView, Definition, Expansion, Index, Selection, Simplified, Unit};
+use crate::apps::{
+    Annotation, Completion, ConceptView, Definition, Expansion, Index, Selection, Simplified, Style, Unit,
+};
 use crate::server::problem::{Code, Result};
 use crate::server::service::Loaded;
 use crate::server::store::vocabularies::Version;
+use crate::vocabulary::SemanticGroup;
 
 pub const MAX_QUERY_CHARACTERS: usize = 250;
 /// A text up to this size is read faster than it could be handed to another thread.
@@ -118,8 +121,7 @@ struct Completions<'a> {
 
 /// Complete what a person has typed.
 ///
-/// The exact term comes first, and then terms with words that begin so, by familiarity, one for each concept.
-/// Where there are none, small typos are allowed for.
+/// What most people mean comes first, with one row for each concept. Typos and lay phrasing are allowed for.
 #[utoipa::path(
     get, path = "/v1/vocabularies/{vocabulary}/complete", tag = "Apps", security(("key" = ["app"])), params(Typed, Limit),
     responses((status = OK, description = "The completions", body = Completions), (status = NOT_MODIFIED, description = "The ETag holds"))
@@ -178,7 +180,7 @@ struct Offsets {
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 struct Text {
-    /// Up to 1 MiB, or 8 KiB to expand. It is not stored.
+    /// Up to 8 KiB. It is not stored.
     text: String,
     offsets: Option<Unit>,
 }
@@ -209,9 +211,15 @@ struct AnnotateRequest {
     /// Also give the terms that lie inside longer ones.
     #[serde(default)]
     overlaps: bool,
-    /// Also give everyday words that the vocabulary lists, and acronyms that are not in capitals.
+    /// Give only the vocabulary's terms as they are written, with every sense by CUI, and without reading their context.
+    #[serde(default)]
+    exact: bool,
+    /// As `exact`, and also give everyday words that the vocabulary lists, and acronyms that are not in capitals.
     #[serde(default)]
     everything: bool,
+    /// Give only the matches whose first concept is of one of these groups, or with `exact`, any concept.
+    #[serde(default)]
+    groups: Vec<SemanticGroup>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -221,7 +229,10 @@ struct Annotations<'a> {
     matches: Vec<Annotation<'a>>,
 }
 
-/// Find the vocabulary's terms in a text.
+/// Find what a text says about health.
+///
+/// It reads everyday phrasing, typos and shorthand, and says what is denied and what is somebody else's. It misses
+/// things and makes mistakes, so it is no triage tool.
 #[utoipa::path(
     post, path = "/v1/vocabularies/{vocabulary}/annotate", tag = "Apps", security(("key" = ["app"])), params(Offsets), request_body = AnnotateRequest,
     responses((status = OK, description = "The matches", body = Annotations))
@@ -233,16 +244,15 @@ async fn annotate(
     Query(query): Query<Offsets>,
     Json(body): Json<AnnotateRequest>,
 ) -> Result<Response> {
-    let (selection, unit) = (
-        Selection { overlaps: body.overlaps, everything: body.everything },
-        body.offsets.or(query.offsets).unwrap_or_default(),
-    );
+    let unit = body.offsets.or(query.offsets).unwrap_or_default();
+    let AnnotateRequest { text, overlaps, exact, everything, groups, .. } = body;
     let answer = move |index: &Index, text: &str, vocabulary| {
+        let selection = Selection { overlaps, exact, everything, groups: &groups };
         let matches = index.annotate(text, selection, unit);
-        let bytes = 200 * (matches.len() + 1);
+        let bytes = 300 * (matches.len() + 1);
         Json(Annotations { vocabulary, matches }).of_about(bytes)
     };
-    read_text((&app, &caller, &name), body.text, answer).await
+    read_text((&app, &caller, &name), text, answer).await
 }
 
 #[derive(Serialize, ToSchema)]
@@ -274,6 +284,16 @@ async fn expand(
     read_text((&app, &caller, &name), body.text, answer).await
 }
 
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct SimplifyRequest {
+    /// Up to 1 MiB. It is not stored.
+    text: String,
+    offsets: Option<Unit>,
+    #[serde(default)]
+    style: Style,
+}
+
 #[derive(Serialize, ToSchema)]
 struct SimplifyAnswer<'a> {
     vocabulary: VersionName,
@@ -281,11 +301,11 @@ struct SimplifyAnswer<'a> {
     simplified: Simplified<'a>,
 }
 
-/// Put a text's professional terms into lay words.
+/// Explain a text's jargon, or put it into lay words.
 ///
-/// A term is replaced only where it has one sense, and the new words are more familiar.
+/// The shipped glosses are model-written, and no clinician has checked them.
 #[utoipa::path(
-    post, path = "/v1/vocabularies/{vocabulary}/simplify", tag = "Apps", security(("key" = ["app"])), params(Offsets), request_body = Text,
+    post, path = "/v1/vocabularies/{vocabulary}/simplify", tag = "Apps", security(("key" = ["app"])), params(Offsets), request_body = SimplifyRequest,
     responses((status = OK, description = "The new text, and what was replaced", body = SimplifyAnswer))
 )]
 async fn simplify(
@@ -293,11 +313,12 @@ async fn simplify(
     caller: Caller,
     Path(name): Path<String>,
     Query(query): Query<Offsets>,
-    Json(body): Json<Text>,
+    Json(body): Json<SimplifyRequest>,
 ) -> Result<Response> {
     let unit = body.offsets.or(query.offsets).unwrap_or_default();
+    let style = body.style;
     let answer = move |index: &Index, text: &str, vocabulary| {
-        Json(SimplifyAnswer { vocabulary, simplified: index.simplify(text, unit) }).into_response()
+        Json(SimplifyAnswer { vocabulary, simplified: index.simplify(text, style, unit) }).into_response()
     };
     read_text((&app, &caller, &name), body.text, answer).await
 }
