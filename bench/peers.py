@@ -44,6 +44,17 @@ def ahocorasick(texts: list[str], chv: Path) -> Callable[[], object]:
     return lambda: sum(len(annotate(text)) for text in texts)
 
 
+def phrase_matcher(texts: list[str], chv: Path) -> Callable[[], object]:
+    """Tokenising and matching in lower case, with no other component."""
+    import spacy
+    from spacy.matcher import PhraseMatcher
+
+    nlp = spacy.blank("en")
+    matcher = PhraseMatcher(nlp.vocab, attr="LOWER")
+    matcher.add("term", list(nlp.tokenizer.pipe(sorted({row[1].lower() for row in inputs.chv_rows(chv)}))))
+    return lambda: sum(len(matcher(document)) for document in nlp.tokenizer.pipe(texts))
+
+
 if __name__ == "__main__":
     name, corpus, chv = sys.argv[1:]
     work = globals()[name](inputs.texts(Path(corpus)), Path(chv))

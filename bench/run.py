@@ -10,8 +10,12 @@ from typing import Any
 
 import inputs
 import load
+import medspacy_peer
 import mirror
 from harness import CORES, Cost, Server, compare, percentile, report, run
+from measures.apps import score_diary
+from measures.files import read_cases
+from measures.service import serve
 
 METHODS = ["default", "learned", "simiterm", "context", "logistic", "cvalue", "frequency", "bag_of_words"]
 FILTERS = ["", "q=sugar", "q=zzzz", "words=5", "min_frequency=900", "kind=misspelling", "cluster=99"]
@@ -156,6 +160,39 @@ class Bench:
                 server.call("DELETE", f"/v1/vocabularies/{version['id']}")
                 server.call("DELETE", f"/v1/jobs/{job['id']}")
 
+    def read_all(self, server: Server, path: str, **options: object) -> float:
+        """The CPU seconds that a route takes over the large corpus."""
+        texts = inputs.texts(self.large)
+        batches = ["\n".join(texts[at : at + 100]) for at in range(0, len(texts), 100)]
+        bodies = [json.dumps({"text": batch} | options).encode() for batch in batches]
+        settings = "".join(f", `{name}: {json.dumps(value)}`" for name, value in options.items())
+        with server.measure(f"`{path.rpartition('/')[2]}`{settings}, large, 100 posts a request") as cost:
+            for body in bodies:
+                server.send("POST", path, body)
+        return cost.cpu
+
+    def understanding(self) -> None:
+        """Default `annotate`, with the standard vocabulary. The peers have only the CHV's terms to match."""
+        with serve(self.layterm, self.data, Path(tempfile.mkdtemp(dir=self.folder))) as service:
+            server, path = service.server, service.app_route("annotate")
+
+            def annotate(text: str) -> Any:
+                return server.call("POST", path, {"text": text})["matches"]
+
+            for name, reader in (("layterm", annotate), ("medspaCy", medspacy_peer.annotator(service.chv_rows))):
+                figures = score_diary(service, reader).figures.items()
+                report(f"Diary lines, {name}", ", ".join(f"{figure} {value:.2f}" for figure, value in figures))
+            milliseconds = []
+            for case in read_cases(self.data / "gold/diary.jsonl") * 25:
+                started = time.perf_counter()
+                annotate(case["text"])
+                milliseconds.append((time.perf_counter() - started) * 1000)
+            compare("`annotate`, a diary line: p99 in ms", percentile(milliseconds, 0.99), most=5)
+            ours = self.read_all(server, path)
+        peers = self.peer("phrase_matcher", "spaCy's PhraseMatcher", self.large)
+        report("`annotate`", f"{self.words / ours / 1e6:.2f}M words a CPU-s")
+        compare("`annotate`: times PhraseMatcher's speed", peers / ours, least=2)
+
     def apps(self) -> None:
         rows, texts = inputs.chv_rows(self.chv), inputs.texts(self.large)
         queries = load.typed(rows)
@@ -164,19 +201,16 @@ class Bench:
             for route in ("lookup", "complete"):
                 rate, p99 = load.hammer(server.url, f"{V}/{route}?q=", queries, self.folder)
                 report(f"`{route}`, on one core", f"{rate:,.0f} requests a second, p99 {p99:.1f} ms")
-            batches = [
-                json.dumps({"text": "\n".join(texts[at : at + 100])}).encode() for at in range(0, len(texts), 100)
-            ]
-
-            def read_all(route: str) -> float:
-                with server.measure(f"`{route}`, large, 100 posts a request") as cost:
-                    for batch in batches:
-                        server.send("POST", f"{V}/{route}", batch)
-                return cost.cpu
-
-            read_all("simplify")
+            self.read_all(server, f"{V}/simplify", style="replace")
+            self.read_all(server, f"{V}/simplify", style="gloss")
             # Both wait mostly for memory, whose speed varies on a shared machine, so they take turns.
-            turns = [(read_all("annotate"), self.peer("ahocorasick", "ahocorasick-rs", self.large)) for _ in range(7)]
+            turns = [
+                (
+                    self.read_all(server, f"{V}/annotate", exact=True),
+                    self.peer("ahocorasick", "ahocorasick-rs", self.large),
+                )
+                for _ in range(7)
+            ]
             ours, peers = (percentile(list(costs), 0.5) for costs in zip(*turns, strict=True))
             for route, sample in (("annotate", texts[:10_000]), ("expand", queries)):
                 with server.measure(
@@ -184,8 +218,8 @@ class Bench:
                 ):
                     for text in sample:
                         server.call("POST", f"{V}/{route}", {"text": text})
-        report("`annotate`", f"{self.words / ours / 1e6:.2f}M words a CPU-s")
-        compare("`annotate`: times ahocorasick-rs's speed, by the medians", peers / ours, least=2)
+        report("`annotate`, exact", f"{self.words / ours / 1e6:.2f}M words a CPU-s")
+        compare("`annotate`, exact: times ahocorasick-rs's speed, by the medians", peers / ours, least=2)
         compare("`complete`: p99 in ms", p99, most=5)
         with load.meilisearch(rows, self.folder) as url:
             if url is None:
@@ -223,7 +257,7 @@ class Bench:
                 report("`layterm mine`, small, with it in the cache", str(run(mine)[0]))
 
 
-PARTS = ["mining", "scale", "methods", "command_line", "reading", "apps", "umls", "standard", "cold"]
+PARTS = ["mining", "scale", "methods", "command_line", "reading", "apps", "understanding", "umls", "standard", "cold"]
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

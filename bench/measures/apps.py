@@ -1,7 +1,7 @@
 """How well the routes for apps understand diaries, searches and clinicians' notes, in the standard vocabulary."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from .files import read_cases
@@ -25,13 +25,20 @@ def assertion(finding: Any) -> tuple[bool, bool]:
 
 
 def diary(service: Service) -> Iterator[Scores]:
-    """`annotate`. A finding is understood if it is found, with the right `negated` and `other_person`."""
+    def annotate(text: str) -> Any:
+        return service.server.call("POST", service.app_route("annotate"), {"text": text})["matches"]
+
+    yield score_diary(service, annotate)
+
+
+def score_diary(service: Service, annotate: Callable[[str], Any]) -> Scores:
+    """A finding is understood if it is found, with the right `negated` and `other_person`."""
     writers_own = (False, False)
     found, understood, wrongly_asserted, false_tags = [], [], [], []
     misses = []
     for case in read_cases(service.data / "gold/diary.jsonl"):
         text = case["text"]
-        matches = service.server.call("POST", service.app_route("annotate"), {"text": text})["matches"]
+        matches = annotate(text)
         for finding in case["findings"]:
             assertions = {
                 assertion(match)
@@ -56,7 +63,7 @@ def diary(service: Service) -> Iterator[Scores]:
         "wrongly asserted": share(wrongly_asserted),
         "false tags": share(false_tags),
     }
-    yield Scores("diary", figures, misses)
+    return Scores("diary", figures, misses)
 
 
 def search(service: Service) -> Iterator[Scores]:
