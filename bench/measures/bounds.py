@@ -44,13 +44,13 @@ BOUNDS: dict[tuple[str, str | None, str], Floor | Ceiling] = {
     ("concepts", None, "confident"): Floor(0.25),
     ("concepts", None, "right when confident"): Floor(0.90),
     ("concepts", None, "suggested"): Floor(0.50),
-    ("diary", None, "found"): Floor(0.61),
-    ("diary", None, "understood"): Floor(0.55),
-    ("diary", None, "wrongly asserted"): Ceiling(0.15),
+    ("diary", None, "found"): Floor(0.85),
+    ("diary", None, "understood"): Floor(0.80),
+    ("diary", None, "wrongly asserted"): Ceiling(0.10),
     ("diary", None, "false tags"): Ceiling(0.25),
-    ("search", None, "first"): Floor(0.42),
-    ("search", None, "in five"): Floor(0.60),
-    ("notes", None, "explained"): Floor(0.60),
+    ("search", None, "first"): Floor(0.85),
+    ("search", None, "in five"): Floor(0.92),
+    ("notes", None, "explained"): Floor(0.90),
 }
 
 

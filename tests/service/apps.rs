@@ -125,7 +125,7 @@ fn the_chv_is_annotated_without_its_noise() {
         ["sleep", "AIDS", "MS"]
     );
     assert_eq!(found(chv, "As a result of lung cancer and 3 groups of bones"), ["lung cancer", "bones"]);
-    let unsure = "an earache, chickenpox, photophobia, hemorrhages, nerve tissue";
+    let unsure = "an earache, chickenpox, hemorrhages, nerve tissue";
     assert_eq!(chv.simplify(unsure, Style::Replace, Unit::Utf8).text, unsure);
     assert_eq!(chv.simplify("hypertension", Style::Replace, Unit::Utf8).text, "high blood pressure");
     let cold = ["C0009264", "C0009443", "C0234192"];

@@ -80,9 +80,9 @@ fn everyday_phrasing_is_understood() {
     ] {
         assert_eq!(read(text), expected, "{text}");
     }
-    let methods = annotate(&SMALL, "fever, tummy hurts, neck has been stiff, ibuprofne, an elephant on my chest");
+    let methods = annotate(&SMALL, "fever, tummy hurts, neck has been stiff, ibuprofne");
     let methods: Vec<Method> = methods.iter().filter_map(|found| found.method).collect();
-    assert_eq!(methods[..4], [Method::Term, Method::Paraphrase, Method::WordsApart, Method::Typo]);
+    assert_eq!(methods, [Method::Term, Method::Paraphrase, Method::WordsApart, Method::Typo]);
 }
 
 #[test]

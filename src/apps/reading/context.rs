@@ -249,7 +249,9 @@ impl Sentence<'_> {
                     }
                     let is_other =
                         owner_is_other.take().unwrap_or(is_about_other) || own.iter().any(|piece| piece.is(PRONOUN));
-                    matches[place].is_other_person = is_other || self.is_in_family(at);
+                    // `someone is squeezing my chest`
+                    let is_writers = own.iter().any(|piece| piece.is(WRITER) && piece.is(OWNER));
+                    matches[place].is_other_person = is_other && !is_writers || self.is_in_family(at);
                 }
                 _ if item.is(HEREDITY) => {
                     is_about_other |= self.is_spelled(at + 1, &["of", ":", "includes"]) || self.is(at + 1, HAVE)
@@ -266,7 +268,9 @@ impl Sentence<'_> {
                     let is_shared = self.is(at + 1, AND) && self.is(at + 2, WRITER) && !self.is(at + 2, OWNER)
                         || at > 1 && self.is_spelled(at - 2, &["me"]) && self.is(at - 1, AND);
                     let has_verb = self.is(next, BE | HAVE | RELATIVE | DENIAL | INABILITY) && !self.is(next, WRITER);
-                    if is_shared || self.is(next, REPORTING) {
+                    let is_simile = self.is_spelled(at.wrapping_sub(1), &["like", "as if"])
+                        || self.is_spelled(at.wrapping_sub(2), &["like"]) && self.is(at - 1, ARTICLE);
+                    if is_shared || is_simile || self.is(next, REPORTING) {
                         continue;
                     }
                     if self.starts_clause(at) || has_verb {
