@@ -118,6 +118,9 @@ impl Index {
         if !is_professional || !own_rows.iter().all(|row| is_its_own(row) || is_a_twins(row)) {
             return None;
         }
+        if concept.is_renamed {
+            return (*term.key != *term_key(&concept.consumer_name)).then_some(&concept.consumer_name);
+        }
         // The CHV adds a word to some names only to tell them from a neighbouring concept's.
         let bare = [" disorder", " level"].iter().find_map(|word| concept.consumer_name.strip_suffix(word));
         let lay = bare.filter(|bare| bare.contains(' ')).unwrap_or(&concept.consumer_name);

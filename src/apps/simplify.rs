@@ -59,6 +59,8 @@ struct Hard<'a> {
     is_plural: bool,
     /// Whether the lay words are a concept's name, which may be in either number.
     is_name: bool,
+    /// Whether curators chose them.
+    is_curated: bool,
 }
 
 /// A text, with the vocabulary's terms in it.
@@ -96,7 +98,15 @@ impl<'a> Passage<'a> {
         let around = term.span.start.saturating_sub(2)..term.span.end + 2;
         // A term that runs into another may be part of a name that the vocabulary lacks.
         let replaces = !self.terms_across(&around).iter().any(touches);
-        Some(Hard { span: term.span.clone(), lay, replaces, is_abbreviation: false, is_plural: false, is_name: true })
+        Some(Hard {
+            span: term.span.clone(),
+            lay,
+            replaces,
+            is_abbreviation: false,
+            is_plural: false,
+            is_name: true,
+            is_curated: concept.is_renamed,
+        })
     }
 
     /// The jargon in order: the glossary's, but where the vocabulary has a lay name for the same words or for more.
@@ -108,6 +118,7 @@ impl<'a> Passage<'a> {
             is_abbreviation: found.is_abbreviation,
             is_plural: found.is_plural,
             is_name: false,
+            is_curated: false,
         });
         let named = self.terms.iter().filter_map(|term| self.lay_name(term));
         // Of two for the same words, the first stays. A gloss says more, and a name fits a sentence better.
@@ -115,7 +126,7 @@ impl<'a> Passage<'a> {
             Style::Gloss => glossed.chain(named).collect(),
             Style::Replace => named.chain(glossed).collect(),
         };
-        all.sort_by_key(|hard| (hard.span.start, std::cmp::Reverse(hard.span.end)));
+        all.sort_by_key(|hard| (hard.span.start, std::cmp::Reverse(hard.span.end), !hard.is_curated));
         all.dedup_by(|later, earlier| later.span.start < earlier.span.end);
         all
     }

@@ -13,7 +13,7 @@ use utoipa::ToSchema;
 pub use edits::{Edits, ImportedRow, Settled};
 pub use entry::{Imported, RetiredRow, RetiredRows};
 pub use local_ids::{LocalId, LocalIds, cui_of_key};
-pub use validation::{CheckedJudgement, Refusal, check_all, check_concept};
+pub use validation::{CheckedJudgement, Refusal, check_all, check_concept, check_wording};
 
 pub use crate::vocabulary::Relation;
 

@@ -33,7 +33,11 @@ fn is_name(text: &str) -> bool {
 
 /// Checks the texts of a local concept.
 pub fn check_concept(name: &str, consumer_name: &str, explanation: &str) -> Result<(), &'static str> {
-    if is_name(name) && is_name(consumer_name) && is_line(explanation, MAX_TEXT_CHARS) {
+    check_wording(Some(name), None).and(check_wording(Some(consumer_name), Some(explanation)))
+}
+
+pub fn check_wording(name: Option<&str>, explanation: Option<&str>) -> Result<(), &'static str> {
+    if name.is_none_or(is_name) && explanation.is_none_or(|text| is_line(text, MAX_TEXT_CHARS)) {
         return Ok(());
     }
     Err("a name holds a word in up to 200 characters, and an explanation has up to 2000, each on one line")

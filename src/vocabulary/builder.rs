@@ -23,6 +23,8 @@ pub struct VocabularyBuilder {
     facts: Vec<(String, FactKind, String)>,
     /// The keys and concepts of retired rows.
     retired: Vec<(String, String)>,
+    /// Curators' words for concepts. They wait for the merge, since a concept may be a reference's.
+    wordings: Vec<(String, FactKind, String)>,
 }
 
 impl VocabularyBuilder {
@@ -41,6 +43,10 @@ impl VocabularyBuilder {
             }
             Record::StopConcept { name, .. } if self.layer == 0 => {
                 self.vocabulary.stop_families.insert(Family::of_key(&term_key(&name)));
+            }
+            Record::Fact { cui, kind: kind @ (FactKind::ConsumerName | FactKind::Explanation), value } => {
+                // A reference's curators do not word this vocabulary's concepts.
+                self.wordings.extend((self.layer == 0).then_some((cui, kind, value)));
             }
             Record::Fact { cui, kind, value } => {
                 if self.layer > 0 && kind == FactKind::Erratum {
@@ -136,6 +142,7 @@ impl VocabularyBuilder {
                 FactKind::TwinOf => node.twin_of = other(),
                 FactKind::ReferenceTwin => node.reference_twins.push(value.into()),
                 FactKind::Erratum => node.withdraw(value),
+                FactKind::ConsumerName | FactKind::Explanation => {}
             }
         }
     }
@@ -151,6 +158,7 @@ impl VocabularyBuilder {
         merge::merge(&mut vocabulary, self.nodes, list);
         vocabulary.drop_attached(&self.retired);
         vocabulary.retired = self.retired.into_iter().map(|(key, _)| key).collect();
+        vocabulary.reword(self.wordings);
         vocabulary.index_wrong_mappings();
         vocabulary.index_terms();
         vocabulary
@@ -174,6 +182,19 @@ impl Vocabulary {
             |term: &Term| [term.concept, None].iter().any(|&concept| senses.contains(&(&term.key, concept)));
         if !senses.is_empty() {
             self.terms.retain(|term| !term.is_attached || !is_retired(term));
+        }
+    }
+
+    fn reword(&mut self, wordings: Vec<(String, FactKind, String)>) {
+        for (cui, kind, words) in wordings {
+            let Some(id) = self.find_concept(&cui) else { continue };
+            let concept = &mut self.concepts[id.0 as usize];
+            if kind == FactKind::ConsumerName {
+                concept.consumer_name = words.into();
+                concept.is_renamed = true;
+            } else {
+                concept.explanation = words.into();
+            }
         }
     }
 

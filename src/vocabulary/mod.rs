@@ -47,6 +47,8 @@ pub struct Concept {
     pub name: Box<str>,
     pub consumer_name: Box<str>,
     pub explanation: Box<str>,
+    /// Whether curators chose its consumer name.
+    pub is_renamed: bool,
     /// Whether a licence restricts the names, which happens only if it restricts every term.
     pub is_restricted: bool,
     /// The terms that are right for it, so none for a stop concept.

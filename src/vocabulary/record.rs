@@ -85,6 +85,10 @@ pub enum FactKind {
     LocalCode,
     /// The id of a reference's concept that our errata merge into it.
     ReferenceTwin,
+    /// The consumer name that curators gave it. Each version makes these anew.
+    ConsumerName,
+    /// Their explanation of it, likewise.
+    Explanation,
 }
 
 /// Anything that a vocabulary's file can state.

@@ -45,6 +45,13 @@ test("a text shows its matches, completions and glosses", { timeout: 300_000 }, 
   await section("Matches").getByRole("button", { name: "fever" }).click();
   await page.locator(".entry .term", { hasText: "fever" }).waitFor();
   assert.ok(!page.url().includes("fever"));
+  await page.getByRole("button", { name: "Reword…" }).click();
+  await page.getByLabel("In lay words").fill("high temperature");
+  await page.getByRole("button", { name: "Save" }).click();
+  await page.getByText("Apps get it with the next version.").waitFor();
+  const [wording] = (await server.api("/v1/vocabularies/starter/wordings")).items;
+  assert.deepEqual([wording.cui, wording.consumer_name, wording.explanation], ["C0015967", "high temperature", null]);
+
   await visit(page, "Try it");
   assert.equal(await input.inputValue(), text);
   assert.deepEqual(faults, []);

@@ -27,3 +27,4 @@ mod standard;
 mod term_key;
 mod upgrade;
 mod uploads;
+mod wordings;

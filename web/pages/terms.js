@@ -12,6 +12,7 @@ import { castWithUndo } from "../parts/ballots.js";
 import { askForJudgement, draftFrom } from "../parts/judgement.js";
 import { reviewCard } from "../parts/review-card.js";
 import { aboutVocabulary } from "../parts/scope.js";
+import { askForWording } from "../parts/wording.js";
 /** @import {Definition, Review} from "../lib/types.js" */
 
 /** The term that another page sent the user here to see. */
@@ -23,9 +24,10 @@ export function openTerm(vocabulary, term) {
   go("terms", { vocabulary });
 }
 
-/** @param {Definition} definition */
-const meaning = ({ cui, name, consumer_name, explanation, relation, local, disparaged }) =>
-  h(
+/** @param {string} vocabulary @param {Definition} definition */
+function meaning(vocabulary, definition) {
+  const { cui, name, consumer_name, explanation, relation, local, disparaged } = definition;
+  return h(
     "li",
     {},
     h(
@@ -41,7 +43,9 @@ const meaning = ({ cui, name, consumer_name, explanation, relation, local, dispa
       consumer_name.toLowerCase() !== name.toLowerCase() && hint(`In lay words: ${consumer_name}`),
       explanation && hint(explanation),
     ),
+    may("curator") && button("Reword…", () => askForWording(vocabulary, definition), { class: "quiet" }),
   );
+}
 
 /** One spelling's senses. A lookup can find several spellings, such as “AIDS” and “aid”. @param {string} vocabulary @param {Definition[]} senses @param {() => void} changed */
 function entryCard(vocabulary, senses, changed) {
@@ -64,7 +68,7 @@ function entryCard(vocabulary, senses, changed) {
       h("h2", { class: "term" }, term),
       may("curator") && row(button("Remap…", remap), button("Retire", retire, { class: "reject" })),
     ),
-    h("ul", { class: "items" }, senses.map(meaning)),
+    h("ul", { class: "items" }, senses.map((sense) => meaning(vocabulary, sense))),
   );
 }
 

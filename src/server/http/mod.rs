@@ -27,6 +27,7 @@ mod suggestions;
 mod upload;
 mod vocabularies;
 mod votes;
+mod wordings;
 
 use std::ops::Deref;
 use std::sync::Arc;
@@ -93,6 +94,7 @@ fn api() -> OpenApiRouter<App> {
         evaluations::routes,
         votes::routes,
         reviews::routes,
+        wordings::routes,
         publishing::routes,
         apps::routes,
         mapping::routes,

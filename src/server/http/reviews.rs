@@ -78,7 +78,7 @@ struct ReviewState {
     disputed: i64,
     accepted: i64,
     rejected: i64,
-    /// Master votes that are newer than this version.
+    /// Master votes, and concepts' wordings, that are newer than this version.
     decided_since: i64,
 }
 

@@ -14,6 +14,7 @@ pub mod reviews;
 pub mod suggestions;
 mod term_keys;
 pub mod vocabularies;
+pub mod wordings;
 
 use std::time::Duration;
 

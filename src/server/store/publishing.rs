@@ -11,7 +11,7 @@ use uuid::Uuid;
 use super::records::{self, ENTRY_COLUMNS, FACT_COLUMNS};
 use super::references::Attachments;
 use super::vocabularies::{self, Draft, Version};
-use super::{Store, copy, jobs, reviews};
+use super::{Store, copy, jobs, reviews, wordings};
 use crate::review::{Edits, ImportedRow, MasterVote, RetiredRow, RetiredRows, Settled};
 use crate::server::problem::Result;
 use crate::vocabulary::{self, Entry, Exclusions, FactKind, Record};
@@ -94,6 +94,10 @@ impl Corrections {
 
 /// Retires and adds rows of an unregistered version, which so far holds only imported ones. The name must be locked.
 pub(super) async fn apply_decisions(transaction: &mut PgConnection, id: Uuid, name: &str) -> Result<()> {
+    let reworded = wordings::facts(transaction, name).await?;
+    if !reworded.is_empty() {
+        append(transaction, id, reworded).await?;
+    }
     let query = "SELECT term, entry, decision, decided_at FROM reviews WHERE vocabulary = $1 AND decision IS NOT NULL ORDER BY decided_at, id";
     let decided: Vec<DecidedReview> = sqlx::query_as(query).bind(name).fetch_all(&mut *transaction).await?;
     if decided.is_empty() {
@@ -178,11 +182,12 @@ pub async fn publish_next(
     let copy = format!(
         "WITH facts AS (
             INSERT INTO concept_facts (vocabulary_id, number, {FACT_COLUMNS})
-            SELECT $2, number, {FACT_COLUMNS} FROM concept_facts WHERE vocabulary_id = $1 AND kind <> $3)
+            SELECT $2, number, {FACT_COLUMNS} FROM concept_facts WHERE vocabulary_id = $1 AND kind <> ALL ($3))
         INSERT INTO entries (vocabulary_id, number, {ENTRY_COLUMNS})
         SELECT $2, number, {ENTRY_COLUMNS} FROM entries WHERE vocabulary_id = $1 AND provenance IS NULL"
     );
-    let copy = sqlx::query(AssertSqlSafe(copy)).bind(base.id).bind(id).bind(<&str>::from(FactKind::LocalCode));
+    let made_anew = [FactKind::LocalCode, FactKind::ConsumerName, FactKind::Explanation].map(<&str>::from);
+    let copy = sqlx::query(AssertSqlSafe(copy)).bind(base.id).bind(id).bind(made_anew);
     copy.execute(&mut *transaction).await?;
     apply_decisions(transaction, id, &name).await?;
     let origin = base.origin.as_ref();

@@ -257,11 +257,13 @@ impl Store {
         Ok(rows.into_iter().map(|json| json.0).collect())
     }
 
-    /// How many terms have each status, and how many master votes are newer than a time.
+    /// How many terms have each status, and how many master votes and wordings are newer than a time.
     pub async fn review_counts(&self, vocabulary: &str, since: DateTime<Utc>) -> Result<[i64; 5]> {
         let query = "SELECT ARRAY[count(*) FILTER (WHERE status = 'open'), count(*) FILTER (WHERE status = 'disputed'),
             count(*) FILTER (WHERE status = 'accepted'), count(*) FILTER (WHERE status = 'rejected'),
-            count(*) FILTER (WHERE decided_at > $2)] FROM reviews WHERE vocabulary = $1";
+            count(*) FILTER (WHERE decided_at > $2)
+                + (SELECT count(*) FROM concept_wordings WHERE vocabulary = $1 AND edited_at > $2)]
+            FROM reviews WHERE vocabulary = $1";
         Ok(sqlx::query_scalar(query).bind(vocabulary).bind(since).fetch_one(&self.pool).await?)
     }
 }
