@@ -98,7 +98,8 @@ impl Demo {
 }
 
 fn is_brand(suggestion: &Suggestion) -> bool {
-    suggestion.description.interpretation.mapped.likely().is_some_and(|concept| !concept.ingredients.is_empty())
+    let proposal = suggestion.description.interpretation.mapped.proposal.as_ref();
+    proposal.is_some_and(|proposal| !proposal.mapping.ingredients.is_empty())
 }
 
 /// The sample goes through the same reader as an upload.
