@@ -15,6 +15,7 @@ import mirror
 from harness import CORES, Cost, Server, compare, percentile, report, run
 from measures.apps import score_diary
 from measures.files import read_cases
+from measures.mapping import lay_phrases
 from measures.service import serve
 
 METHODS = ["default", "learned", "simiterm", "context", "logistic", "cvalue", "frequency", "bag_of_words"]
@@ -36,7 +37,9 @@ class Bench:
             self.large_job, self.words = self.upload(server, "large", self.large)
 
     def server(self, cores: list[int] = CORES, **settings: str) -> Server:
-        return Server(self.layterm, self.folder, cores, **settings)
+        # An empty cache, so that no job gains from an earlier one.
+        cache = tempfile.mkdtemp(dir=self.folder)
+        return Server(self.layterm, self.folder, cores, LAYTERM_CACHE_DIR=cache, **settings)
 
     def upload(self, server: Server, size: str, corpus: Path) -> tuple[dict[str, object], int]:
         with server.measure(f"Upload, {size}"):
@@ -60,18 +63,13 @@ class Bench:
             )
             return cost, job
 
-    def cold(self) -> None:
-        self.job(
-            "`default` job, large, with nothing downloaded or encoded",
-            self.large_job,
-            LAYTERM_CACHE_DIR=str(self.folder / "cache"),
-        )
-
     def mining(self) -> None:
         with self.server() as server:
             report("Restart", f"{server.startup:.2f} s")
-            server.finish("jobs", self.small_job)  # So that the vocabulary's vectors are kept.
+            glp1_job, _ = self.upload(server, "`reddit_glp1`", self.data / "corpora/reddit_glp1.jsonl.gz")
         self.job("`default` job, small", self.small_job)
+        glp1, _ = self.job("`default` job, `reddit_glp1`", glp1_job)
+        compare("`default` job, `reddit_glp1`: CPU-s", glp1.cpu, most=3)
         both, _ = self.job("`default` job, large", self.large_job, CORES[:2])
         one, job = self.job("`default` job, large, on one core", self.large_job, CORES[:1])
         counting = self.peer("count_vectorizer", "CountVectorizer, 1–5-grams, large", self.large)
@@ -80,9 +78,29 @@ class Bench:
         table = sum(job["timings"][stage] for stage in ("analysing", "counting", "gathering"))
         report("Text to tagged candidates", f"{self.words / table / 1e6:.2f}M words a CPU-s")
         compare("Text to tagged candidates: times gensim's speed", phrases / table, least=2)
-        compare("`default` job: share of CountVectorizer's CPU time", both.cpu / counting, most=0.5)
+        compare("`default` job: share of CountVectorizer's CPU time", both.cpu / counting, most=0.25)
+        compare("↳ with the standard vocabulary", self.standard_job().cpu / counting, most=1 / 3)
         compare("`default` job: speed on two cores against one", one.wall / both.wall, least=1.7)
-        compare("`default` job: GB", both.gigabytes, most=1.5)
+        compare("`default` job: GB", both.gigabytes, most=1)
+
+    def standard_job(self) -> Cost:
+        """The large job, on a server that has only just imported the standard vocabulary."""
+        with serve(self.layterm, self.data, Path(tempfile.mkdtemp(dir=self.folder))) as service:
+            request = {"corpora": [service.corpus("medhelp")], "vocabulary": service.standard}
+            with service.server.measure("`default` job, large, with the standard vocabulary") as cost:
+                service.server.finish("jobs", request)
+        return cost
+
+    def mapping(self) -> None:
+        with serve(self.layterm, self.data, Path(tempfile.mkdtemp(dir=self.folder))) as service:
+            phrases = [phrase for dataset in ("psytar", "askapatient") for phrase in lay_phrases(service, dataset)]
+            path = service.app_route("map")
+            with service.server.measure("First `map`, which indexes the standard vocabulary"):
+                service.server.call("POST", path, {"phrases": ["woozy"]})
+            with service.server.measure(f"`map`, {len(phrases):,} lay phrases") as cost:
+                for start in range(0, len(phrases), 1000):
+                    service.server.call("POST", path, {"phrases": phrases[start : start + 1000]})
+        compare("`map`: phrases a CPU-s", len(phrases) / cost.cpu, least=2000)
 
     def scale(self) -> None:
         with self.server() as server:
@@ -257,7 +275,7 @@ class Bench:
                 report("`layterm mine`, small, with it in the cache", str(run(mine)[0]))
 
 
-PARTS = ["mining", "scale", "methods", "command_line", "reading", "apps", "understanding", "umls", "standard", "cold"]
+PARTS = ["mining", "mapping", "scale", "methods", "command_line", "reading", "apps", "understanding", "umls", "standard"]
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -1,4 +1,4 @@
-//! Logistic regression on hashed features, which linfa's dense matrices could not hold.
+//! Logistic regression on hashed features, which no dense matrix could hold.
 
 use rand::prelude::*;
 use rand_xoshiro::Xoshiro256Plus;

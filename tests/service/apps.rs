@@ -105,20 +105,21 @@ fn simplify_keeps_case_number_and_articles_and_leaves_what_is_unsure() {
     }
 }
 
-static CHV: LazyLock<Option<Index>> = LazyLock::new(|| {
+static CHV: LazyLock<Index> = LazyLock::new(|| {
     let (files, mut records) =
-        ([InputFile { path: crate::real_data::real_file(crate::real_data::CHV)?, name: String::new() }], Vec::new());
+        ([InputFile { path: crate::real_data::real_file(crate::real_data::CHV), name: String::new() }], Vec::new());
     let mut keep = |record| {
         records.push(record);
         std::ops::ControlFlow::Continue(())
     };
     read_vocabulary(&files, &Default::default(), &Default::default(), &mut keep).unwrap();
-    Some(Index::new(Arc::new(records.into_iter().collect()), false))
+    Index::new(Arc::new(records.into_iter().collect()), false)
 });
 
 #[test]
+#[ignore = "needs real data"]
 fn the_chv_is_annotated_without_its_noise() {
-    let Some(chv) = &*CHV else { return };
+    let chv = &*CHV;
     assert_eq!(found(chv, "but this is in my chest"), ["chest"]);
     assert_eq!(
         found(chv, "People told us that it aids the sleep, all day. He has AIDS and MS"),
@@ -145,8 +146,9 @@ fn the_chv_is_annotated_without_its_noise() {
 }
 
 #[test]
+#[ignore = "needs real data"]
 fn the_chv_completes_the_exact_term_first_and_offers_no_disparaged_spelling() {
-    let Some(chv) = &*CHV else { return };
+    let chv = &*CHV;
     for typed in ["heart attack", "heart att", "hea attac", "haert attack", "heart atack"] {
         assert_eq!(chv.complete(typed, 10)[0].term, "heart attack", "{typed}");
     }

@@ -46,8 +46,9 @@ fn chv_row(cui: &str, term: &str, name: &str) -> String {
 }
 
 #[test]
+#[ignore = "needs real data"]
 fn the_official_flat_file_comes_back_as_it_was() {
-    let Some(path) = real_file(CHV) else { return };
+    let path = real_file(CHV);
     let mut archive = zip::ZipArchive::new(std::fs::File::open(&path).unwrap()).unwrap();
     let largest = (0..archive.len()).max_by_key(|&at| archive.by_index(at).unwrap().size()).unwrap();
     let official = std::io::read_to_string(archive.by_index(largest).unwrap()).unwrap();

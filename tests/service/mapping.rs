@@ -143,8 +143,9 @@ fn the_next_job_learns_from_decisions() {
 }
 
 #[test]
+#[ignore = "needs real data"]
 fn the_chv_never_offers_a_stop_concept_or_a_known_wrong_mapping() {
-    let Some(chv) = crate::real_data::real_file(crate::real_data::CHV) else { return };
+    let chv = crate::real_data::real_file(crate::real_data::CHV);
     let app = TestApp::start();
     // With our errata, a twin may rightly list what the CHV calls wrong for the concept that it is merged into.
     app.upload("vocabularies?name=chv&errata=false", std::fs::read(chv).unwrap());

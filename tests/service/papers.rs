@@ -358,8 +358,9 @@ fn a_job_gives_odds_ratios_context_mappings_cluster_order_and_a_projection() {
 }
 
 #[test]
+#[ignore = "needs real data"]
 fn the_frequency_baseline_of_hes_table_2() {
-    let Some(path) = crate::real_data::real_file("simiterm/diabetes_terms.tsv.gz") else { return };
+    let path = crate::real_data::real_file("simiterm/diabetes_terms.tsv.gz");
     let mut table = String::new();
     flate2::read::GzDecoder::new(std::fs::File::open(path).unwrap()).read_to_string(&mut table).unwrap();
     let rows = table.lines().skip(1).map(|line| line.split('\t').collect::<Vec<_>>());

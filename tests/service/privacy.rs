@@ -116,10 +116,10 @@ fn fifty_planted_people_reach_no_reader() {
 #[test]
 #[ignore = "needs real data"]
 fn fifty_people_planted_in_a_real_forum_reach_no_reader() {
-    let file = std::fs::File::open(real_file("corpora/reddit_diabetes.jsonl.gz").unwrap()).unwrap();
+    let file = std::fs::File::open(real_file("corpora/reddit_diabetes.jsonl.gz")).unwrap();
     let mut posts = String::new();
     flate2::read::GzDecoder::new(file).read_to_string(&mut posts).unwrap();
-    check_planted_people(&std::fs::read(real_file(CHV).unwrap()).unwrap(), &posts);
+    check_planted_people(&std::fs::read(real_file(CHV)).unwrap(), &posts);
 }
 
 #[test]

@@ -212,7 +212,7 @@ fn curators_outweigh_the_shipped_wordings() {
 }
 
 fn chv() -> Index {
-    let files = [InputFile { path: real_file(CHV).unwrap(), name: String::new() }];
+    let files = [InputFile { path: real_file(CHV), name: String::new() }];
     let mut builder = VocabularyBuilder::default();
     let mut keep = |record| {
         builder.add(record);

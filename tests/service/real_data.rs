@@ -1,6 +1,6 @@
 //! Tests on data that cannot be shipped. `LAYTERM_TEST_DATA` names its folder; see docs/models.md.
 
-use std::io::{Read, Write};
+use std::io::Read;
 use std::path::PathBuf;
 
 use layterm::progress::Progress;
@@ -10,15 +10,11 @@ use layterm::vocabulary::Vocabulary;
 
 use crate::app::TestApp;
 
-/// A real file, or None after saying that the test is skipped.
-pub fn real_file(name: &str) -> Option<PathBuf> {
-    let path = std::env::var_os("LAYTERM_TEST_DATA")
-        .map(|folder| PathBuf::from(folder).join(name))
-        .filter(|path| path.exists());
-    if path.is_none() {
-        // Written past the harness, which hides what passing tests print.
-        writeln!(std::io::stderr(), "SKIPPED: a test needs {name} under LAYTERM_TEST_DATA").ok();
-    }
+/// For a test that is marked `#[ignore = "needs real data"]`.
+pub fn real_file(name: &str) -> PathBuf {
+    let folder = std::env::var_os("LAYTERM_TEST_DATA").expect("LAYTERM_TEST_DATA names the folder of real data");
+    let path = PathBuf::from(folder).join(name);
+    assert!(path.exists(), "{} is missing", path.display());
     path
 }
 
@@ -28,16 +24,17 @@ pub const HPO: &str = "vocabularies/hp.obo.gz";
 /// The standard vocabulary, from a mirror of the real files.
 pub fn standard_vocabulary() -> Vocabulary {
     let folder = tempfile::tempdir().unwrap();
-    let others = std::fs::read_dir(real_file("vocabularies/open/mirror").unwrap()).unwrap();
-    for path in others.map(|entry| entry.unwrap().path()).chain([CHV, HPO].map(|name| real_file(name).unwrap())) {
+    let others = std::fs::read_dir(real_file("vocabularies/open/mirror")).unwrap();
+    for path in others.map(|entry| entry.unwrap().path()).chain([CHV, HPO].map(|name| real_file(name))) {
         std::fs::copy(&path, folder.path().join(path.file_name().unwrap())).unwrap();
     }
     Fetcher::new(folder.path(), folder.path().to_str()).builder(&Progress::default(), |_| {}).unwrap().build()
 }
 
 #[test]
+#[ignore = "needs real data"]
 fn the_tagger_reaches_95_percent() {
-    let Some(path) = real_file("language/en_ewt-ud-test.conllu.gz") else { return };
+    let path = real_file("language/en_ewt-ud-test.conllu.gz");
     let mut treebank = String::new();
     flate2::read::GzDecoder::new(std::fs::File::open(path).unwrap()).read_to_string(&mut treebank).unwrap();
     let accuracy = layterm::training::tagger::accuracy(Tagger::shipped(), &treebank);
@@ -45,8 +42,9 @@ fn the_tagger_reaches_95_percent() {
 }
 
 #[test]
+#[ignore = "needs real data"]
 fn the_official_chv_is_read_whole() {
-    let Some(path) = real_file(CHV) else { return };
+    let path = real_file(CHV);
     let chv = TestApp::start().send("POST", "/v1/vocabularies?name=chv", std::fs::read(path).unwrap()).expect(201);
     assert_eq!((chv["terms"].as_u64(), chv["concepts"].as_u64()), (Some(158_519), Some(57_819)));
 }

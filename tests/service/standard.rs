@@ -293,7 +293,7 @@ fn codes_come_out_in_the_exports_and_in_fhir() {
 #[ignore = "needs real data"]
 fn no_two_terms_of_a_real_ontology_share_a_concept() {
     for name in ["vocabularies/hp.obo.gz", "vocabularies/doid.obo.gz", "vocabularies/open/mirror/mondo.obo.gz"] {
-        let Some(path) = real_file(name) else { return };
+        let path = real_file(name);
         let mut names = HashMap::new();
         let mut check = |record| {
             if let Record::Entry(entry) = record {

@@ -201,7 +201,7 @@ proptest! {
 fn no_opposites_share_a_key_in_real_vocabularies() {
     let mut terms = Vec::new();
     for name in [CHV, "vocabularies/hp.obo.gz", "vocabularies/doid.obo.gz"] {
-        let file = InputFile { path: real_file(name).unwrap(), name: name.to_owned() };
+        let file = InputFile { path: real_file(name), name: name.to_owned() };
         let mut keep = |record| {
             if let Record::Entry(entry) = record {
                 terms.push(entry.term);

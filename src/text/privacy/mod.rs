@@ -164,6 +164,9 @@ mod tests {
             ("Xyrrel was diagnosed in May", "Xyrrel"),
             ("both Mr Vrabeck and Xyrrel fell", "Vrabeck Xyrrel"),
             ("Thanks Xyrrel, that helps", "Xyrrel"),
+            ("see zorbix's post, as quillmonk mentioned", "zorbix's quillmonk"),
+            ("a thread by zorbix, and shout out to Quillmonk", "zorbix Quillmonk"),
+            ("hey zorbix, does it work?", "zorbix"),
             ("she lives at Tarnwick House", "Tarnwick House"),
             ("at 14b Alderfen Road, Little Snoring NR21 0AB with gout", "14b Alderfen Road Little Snoring NR21 0AB"),
             ("27 maple drive gout", "27 maple drive"),
@@ -188,6 +191,7 @@ mod tests {
             "Braxton Hicks, Epstein-Barr and a charley horse",
             "my dr prescribed Yasmin and aloe vera",
             "I gave my son Zorvexa, a drug called Quilvana",
+            "Zorvexa's side effects, caused by Quilvana",
             "a 2 hour drive to the dr appt in April",
             "MS Contin for 3 Chest CT scans",
         ] {
@@ -198,6 +202,7 @@ mod tests {
     #[test]
     fn a_bare_name_is_suspect_unless_it_is_used_as_a_thing() {
         assert_eq!(marked("okonkwo gout, or xyrrel vrabeck gout", Mark::Suspect), "okonkwo xyrrel vrabeck");
+        assert_eq!(marked("thanks to Zorbix it is gone", Mark::Suspect), "Zorbix");
         assert_eq!(marked("on Zorvexa Quilpen, and the okonkwo diet", Mark::Thing), "Zorvexa Quilpen okonkwo");
     }
 }

@@ -39,6 +39,9 @@ impl Passage<'_> {
         if !self.has(at, NAME | UNKNOWN) {
             return (at..at + 1, Mark::Plain);
         }
+        if self.is_member(at) {
+            return (at..at + 1, Mark::Private);
+        }
         let is_pair = |second| is_medical_pair(self.spelling(at), self.spelling(second));
         if self.has(at, NAME) && self.next(at).is_some_and(is_pair) {
             return (at..at + 2, Mark::Thing);
@@ -58,6 +61,7 @@ impl Passage<'_> {
         match self.has(at, UNKNOWN) {
             true if is_name_like_pair && !self.follows_hyphen(at + 1) => (at..at + 2, Mark::Suspect),
             true if self.previous_has(at, KIN | GREETING) && !self.has(at, CAPITALISED) => (at..at + 1, Mark::Suspect),
+            true if self.credit_before(at).is_some() => (at..at + 1, Mark::Suspect),
             true if self.has(at, NAME) && !self.is_short_acronym(at) => (at..at + 1, Mark::Suspect),
             _ => (at..at + 1, Mark::Plain),
         }
@@ -139,6 +143,28 @@ impl Passage<'_> {
         }
     }
 
+    /// A handle that has no `@`: `zorbix's post`, `mentioned by zorbix`, `kudos to zorbix`, `hey zorbix, …`.
+    fn is_member(&self, at: usize) -> bool {
+        if !self.has(at, UNKNOWN) || self.is_short_acronym(at) {
+            return false;
+        }
+        let owns_writing = self.is_possessive(at) && self.next_has(at, WRITING);
+        let by = self.previous(at).filter(|&by| self.spelling(by) == "by");
+        let is_writer = by.is_some_and(|by| self.previous_has(by, WRITING));
+        // People also say `thanks to` of a drug.
+        let is_credited = self.credit_before(at).is_some_and(|credit| !self.has(credit, GREETING));
+        let is_addressed = self.previous_has(at, GREETING) && matches!(self.spelling(at + 1), "," | "!" | ":");
+        owns_writing || is_writer || is_credited || is_addressed
+    }
+
+    /// The place of the first word of `thanks to` or `shout out to`, if they lead up to this one.
+    fn credit_before(&self, at: usize) -> Option<usize> {
+        let to = self.previous(at).filter(|&to| self.spelling(to) == "to")?;
+        let before = self.previous(to)?;
+        let credit = if self.spelling(before) == "out" { self.previous(before)? } else { before };
+        self.has(credit, CREDIT).then_some(credit)
+    }
+
     /// A given name and a surname, in either order, or a plain name and an unknown word.
     fn is_full_name(&self, at: usize) -> bool {
         let Some(mut second) = self.next(at) else { return false };
@@ -178,7 +204,7 @@ impl Passage<'_> {
         // In lower case, `stone has` is a name only where no word such as `kidney` leads up to it.
         let stands_out = is_capitalised || self.has(first, UNKNOWN | GIVEN) || !self.previous_has(first, CONTENT);
         let is_listed = self.has(first, NAME) && stands_out;
-        let is_unlisted = is_capitalised && self.has(first, UNKNOWN);
+        let is_unlisted = self.has(first, UNKNOWN) && (is_capitalised || self.has(verb, WRITING));
         let is_doubtful = self.has(first, MEASURE | TITLE | KIN | IN_CAPITALS) || self.is_possessive(last);
         !is_doubtful && (is_listed && self.has(verb, SUBJECT_VERB) || is_personal && (is_listed || is_unlisted))
     }
