@@ -2206,7 +2206,10 @@ paths:
     post:
       tags:
       - Apps
-      summary: Find the vocabulary's terms in a text.
+      summary: Find what a text says about health.
+      description: |-
+        It reads everyday phrasing, typos and shorthand, and says what is denied and what is somebody else's. It misses
+        things and makes mistakes, so it is no triage tool.
       operationId: annotate
       parameters:
       - name: offsets
@@ -2299,9 +2302,7 @@ paths:
       tags:
       - Apps
       summary: Complete what a person has typed.
-      description: |-
-        The exact term comes first, and then terms with words that begin so, by familiarity, one for each concept.
-        Where there are none, small typos are allowed for.
+      description: What most people mean comes first, with one row for each concept. Typos and lay phrasing are allowed for.
       operationId: complete
       parameters:
       - name: q
@@ -2688,7 +2689,7 @@ paths:
       tags:
       - Apps
       summary: Find the concepts that phrases mean.
-      description: The first call for a vocabulary waits until its terms are encoded, unless a job has done that.
+      description: The first call for a version indexes it, unless a job has. With an ONNX encoder that can take minutes.
       operationId: map_phrases
       parameters:
       - name: vocabulary
@@ -2843,8 +2844,8 @@ paths:
     post:
       tags:
       - Apps
-      summary: Put a text's professional terms into lay words.
-      description: A term is replaced only where it has one sense, and the new words are more familiar.
+      summary: Explain a text's jargon, or put it into lay words.
+      description: The shipped glosses are model-written, and no clinician has checked them.
       operationId: simplify
       parameters:
       - name: offsets
@@ -2866,7 +2867,7 @@ paths:
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/Text'
+              $ref: '#/components/schemas/SimplifyRequest'
         required: true
       responses:
         '200':
@@ -3010,6 +3011,94 @@ paths:
       security:
       - key:
         - curator
+  /v1/vocabularies/{vocabulary}/wordings:
+    get:
+      tags:
+      - Review
+      summary: List the wordings that curators have set, published or not.
+      operationId: list_wordings
+      parameters:
+      - name: cui
+        in: query
+        description: Only this concept's.
+        required: false
+        schema:
+          type: string
+      - name: limit
+        in: query
+        description: How many items to give.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          default: 50
+          maximum: 200
+          minimum: 1
+      - name: cursor
+        in: query
+        description: The `next_cursor` of the page before.
+        required: false
+        schema:
+          type: string
+      - name: vocabulary
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: A page of wordings
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_ConceptWording'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      security:
+      - key:
+        - curator
+  /v1/vocabularies/{vocabulary}/wordings/{cui}:
+    put:
+      tags:
+      - Review
+      summary: Set a concept's consumer name and explanation.
+      description: |-
+        The concept keeps its CUI, its terms and its codes. Apps get the new words with the next version, and later imports
+        keep them. `{}` goes back to the imported words.
+      operationId: set_wording
+      parameters:
+      - name: vocabulary
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: cui
+        in: path
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewWording'
+        required: true
+      responses:
+        '200':
+          description: The wording
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ConceptWording'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      security:
+      - key:
+        - curator
 components:
   schemas:
     Action:
@@ -3079,9 +3168,17 @@ components:
         overlaps:
           type: boolean
           description: Also give the terms that lie inside longer ones.
+        exact:
+          type: boolean
+          description: Give only the vocabulary's terms as they are written, with every sense by CUI, and without reading their context.
         everything:
           type: boolean
-          description: Also give everyday words that the vocabulary lists, and acronyms that are not in capitals.
+          description: As `exact`, and also give everyday words that the vocabulary lists, and acronyms that are not in capitals.
+        groups:
+          type: array
+          items:
+            $ref: '#/components/schemas/SemanticGroup'
+          description: Give only the matches whose first concept is of one of these groups, or with `exact`, any concept.
       additionalProperties: false
     Annotation:
       type: object
@@ -3103,7 +3200,22 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Meaning'
-          description: By CUI.
+          description: 'The likeliest first. A later one may be broader: headache, after severe headache.'
+        negated:
+          type: boolean
+          description: Whether the text denies it, or says that it is over. This and the fields after it are absent with `exact`.
+        other_person:
+          type: boolean
+          description: Whether it is said of somebody other than the writer.
+        group:
+          $ref: '#/components/schemas/SemanticGroup'
+          description: The first concept's, if it has one.
+        method:
+          $ref: '#/components/schemas/MatchMethod'
+        confidence:
+          type: number
+          format: float
+          description: A grade from 0 to 1 for the first concept, by how it was found. It is no measured probability.
     Annotations:
       type: object
       required:
@@ -3379,6 +3491,30 @@ components:
           description: Its equivalents in other terminologies.
           maxItems: 20
       additionalProperties: false
+    ConceptWording:
+      type: object
+      required:
+      - cui
+      - edited_by
+      - edited_at
+      properties:
+        cui:
+          type: string
+        consumer_name:
+          type:
+          - string
+          - 'null'
+          description: Null where the imported one stands.
+        explanation:
+          type:
+          - string
+          - 'null'
+          description: Null where the imported one stands, and empty for none at all.
+        edited_by:
+          type: string
+        edited_at:
+          type: string
+          format: date-time
     Corpus:
       type: object
       required:
@@ -3553,7 +3689,7 @@ components:
             type: array
             items:
               $ref: '#/components/schemas/SemanticType'
-            description: Those of the first mapping, unless that is unlikely.
+            description: Those of the proposal's concept.
       description: What is true of a suggestion whichever method ranks it.
     Design:
       type: object
@@ -3665,6 +3801,7 @@ components:
       - start
       - end
       - text
+      - negated
       - concepts
       properties:
         start:
@@ -3675,6 +3812,9 @@ components:
           minimum: 0
         text:
           type: string
+        negated:
+          type: boolean
+          description: Whether the query denies it, as in `rash without fever`. Its synonyms then need the denial too.
         concepts:
           type: array
           items:
@@ -4051,6 +4191,7 @@ components:
       type: object
       required:
       - mappings
+      - proposal
       - confident
       - mapped_by
       properties:
@@ -4058,10 +4199,15 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Mapping'
-          description: The nearest concepts, best first. They are listed even when none is likely.
+          description: The nearest concepts, best first. With nothing near, there are few or none.
+        proposal:
+          oneOf:
+          - $ref: '#/components/schemas/Proposal'
+            description: The first mapping, if it is more likely right than not.
+          - type: 'null'
         confident:
           type: boolean
-          description: Whether the first mapping is likely to be right, and clearly more so than the second.
+          description: Whether the proposal is very likely to be right.
         mapped_by:
           $ref: '#/components/schemas/MappedBy'
     MappedBy:
@@ -4071,6 +4217,7 @@ components:
       - spelling
     Mapping:
       type: object
+      description: A concept that a phrase may mean.
       required:
       - cui
       - name
@@ -4132,6 +4279,16 @@ components:
           items:
             type: string
           description: The unanimous voters, or the admin who settled it.
+    MatchMethod:
+      type: string
+      description: How a match was found.
+      enum:
+      - term
+      - paraphrase
+      - abbreviation
+      - words_apart
+      - typo
+      - cue
     Meaning:
       type: object
       description: One meaning of a term.
@@ -4185,6 +4342,20 @@ components:
             - string
             - 'null'
             description: The key itself. It is not stored, so the answer to a repeated request has null here.
+    NewWording:
+      type: object
+      properties:
+        consumer_name:
+          type:
+          - string
+          - 'null'
+          description: Leave it out for the imported one.
+        explanation:
+          type:
+          - string
+          - 'null'
+          description: Leave it out for the imported one. An empty one removes that.
+      additionalProperties: false
     OddsRatio:
       type: object
       required:
@@ -4345,6 +4516,43 @@ components:
                 items:
                   type: string
                 description: Its most frequent seeds, up to 50.
+        next_cursor:
+          type:
+          - string
+          - 'null'
+          description: Null on the last page.
+    Page_ConceptWording:
+      type: object
+      required:
+      - items
+      - next_cursor
+      properties:
+        items:
+          type: array
+          items:
+            type: object
+            required:
+            - cui
+            - edited_by
+            - edited_at
+            properties:
+              cui:
+                type: string
+              consumer_name:
+                type:
+                - string
+                - 'null'
+                description: Null where the imported one stands.
+              explanation:
+                type:
+                - string
+                - 'null'
+                description: Null where the imported one stands, and empty for none at all.
+              edited_by:
+                type: string
+              edited_at:
+                type: string
+                format: date-time
         next_cursor:
           type:
           - string
@@ -4974,6 +5182,17 @@ components:
         detail:
           type: string
           description: What to change.
+    Proposal:
+      allOf:
+      - $ref: '#/components/schemas/Mapping'
+      - type: object
+        required:
+        - relation
+        properties:
+          relation:
+            $ref: '#/components/schemas/Relation'
+            description: '`broad` where the phrase names only a kind or a part of the concept.'
+      description: The one mapping that pages and exports offer.
     Protocol:
       type: string
       enum:
@@ -5069,7 +5288,6 @@ components:
       - end
       - original
       - replacement
-      - cui
       properties:
         start:
           type: integer
@@ -5082,8 +5300,15 @@ components:
           type: string
         replacement:
           type: string
-        cui:
+          description: What stands in its place in the new text.
+        gloss:
           type: string
+          description: With the style `gloss`, the explanation alone, as for a tooltip.
+        cui:
+          type:
+          - string
+          - 'null'
+          description: Null for jargon that is no term of the vocabulary.
     Restricted:
       type: string
       description: Which of a mapping's strings a licence restricts.
@@ -5155,7 +5380,7 @@ components:
         decided_since:
           type: integer
           format: int64
-          description: Master votes that are newer than this version.
+          description: Master votes, and concepts' wordings, that are newer than this version.
     Role:
       type: string
       description: Each role may do all that those before it may.
@@ -5266,6 +5491,26 @@ components:
         properties:
           vocabulary:
             $ref: '#/components/schemas/VersionName'
+    SimplifyRequest:
+      type: object
+      required:
+      - text
+      properties:
+        text:
+          type: string
+          description: Up to 1 MiB. It is not stored.
+        offsets:
+          oneOf:
+          - $ref: '#/components/schemas/Unit'
+          - type: 'null'
+        style:
+          $ref: '#/components/schemas/SimplifyStyle'
+      additionalProperties: false
+    SimplifyStyle:
+      type: string
+      enum:
+      - replace
+      - gloss
     Skipped:
       type: object
       description: Rows that were left out for one reason.
@@ -5440,7 +5685,7 @@ components:
       properties:
         text:
           type: string
-          description: Up to 1 MiB, or 8 KiB to expand. It is not stored.
+          description: Up to 8 KiB. It is not stored.
         offsets:
           oneOf:
           - $ref: '#/components/schemas/Unit'

@@ -25,7 +25,7 @@ pub const HPO: &str = "vocabularies/hp.obo.gz";
 pub fn standard_vocabulary() -> Vocabulary {
     let folder = tempfile::tempdir().unwrap();
     let others = std::fs::read_dir(real_file("vocabularies/open/mirror")).unwrap();
-    for path in others.map(|entry| entry.unwrap().path()).chain([CHV, HPO].map(|name| real_file(name))) {
+    for path in others.map(|entry| entry.unwrap().path()).chain([CHV, HPO].map(real_file)) {
         std::fs::copy(&path, folder.path().join(path.file_name().unwrap())).unwrap();
     }
     Fetcher::new(folder.path(), folder.path().to_str()).builder(&Progress::default(), |_| {}).unwrap().build()

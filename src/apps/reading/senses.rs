@@ -185,7 +185,7 @@ impl Use<'_> {
                 self.before().find(|piece| !piece.is(DEGREE | SYMPTOM)).is_some_and(|piece| piece.is(OWNER | KIN))
                     && !self.is_in_compound_noun()
             }
-            Cue::Literal => !self.is_said_of_a_thing() && !(self.is_adjective() && self.describes_a_thing()),
+            Cue::Literal => !(self.is_said_of_a_thing() || self.is_adjective() && self.describes_a_thing()),
             Cue::Clause => {
                 self.before().find(|piece| !piece.is(ARTICLE | DEGREE)).is_none_or(|piece| piece.is(JOINER | TURN))
             }
