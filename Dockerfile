@@ -20,6 +20,7 @@ ENV LAYTERM_LISTEN=0.0.0.0:8080 \
     LAYTERM_CACHE_DIR=/var/lib/layterm/cache
 VOLUME /var/lib/layterm
 EXPOSE 8080
-HEALTHCHECK CMD ["curl", "--fail", "--silent", "http://127.0.0.1:8080/readyz"]
+# A worker has no port, and is healthy for as long as it runs.
+HEALTHCHECK CMD ["sh", "-c", "grep -qzx worker /proc/1/cmdline || curl --fail --silent http://127.0.0.1:${LAYTERM_LISTEN##*:}/readyz"]
 ENTRYPOINT ["layterm"]
 CMD ["serve"]

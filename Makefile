@@ -20,12 +20,14 @@ debug:
 	$(CARGO) build --locked
 
 test: debug node_modules
+	scripts/install.sh pgbouncer
 	LAYTERM_TEST_DATA="$(abspath $(DATA))" $(CARGO) test --locked $(if $(wildcard $(DATA)),-- --include-ignored)
 	scripts/install.sh chromium
 	npm test
 
-test-outside: debug target/venv/outside
-	scripts/install.sh java lucene curl jq
+test-outside: debug target/venv/outside node_modules target/lforms
+	scripts/install.sh java lucene curl jq chromium
+	node --test tests/outside/lforms.test.js
 	PATH="$(CURDIR)/target/venv/outside/bin:$$PATH" pytest tests/outside
 	scripts/schemathesis.sh
 
@@ -64,6 +66,12 @@ node_modules: package-lock.json
 	scripts/install.sh node
 	npm ci --no-audit --no-fund
 	touch $@
+
+# The package has its bundles, so the sources that it depends on are not needed.
+target/lforms:
+	scripts/install.sh node
+	mkdir -p target
+	cd target && tar -xzf "$$(npm pack --silent lforms@40.1.3)" && mv package lforms
 
 target/venv/%: scripts/requirements-%.txt
 	scripts/install.sh python

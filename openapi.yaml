@@ -10,6 +10,72 @@ info:
     identifier: Apache-2.0
   version: 0.1.0
 paths:
+  /fhir/CodeSystem:
+    get:
+      tags:
+      - FHIR
+      summary: Find a code system by its URL.
+      description: It comes without its concepts, which `export` has.
+      operationId: fhir_search_code_systems
+      parameters:
+      - name: url
+        in: query
+        description: The canonical URL. Any that is not served here finds nothing.
+        required: true
+        schema:
+          type: string
+      - name: version
+        in: query
+        description: A version's number. The latest by default.
+        required: false
+        schema:
+          type: string
+      - name: _count
+        in: query
+        description: 'Ignored: there is at most one match.'
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      - name: _format
+        in: query
+        description: Only JSON is served.
+        required: false
+        schema:
+          type: string
+      - name: _pretty
+        in: query
+        description: Ignored.
+        required: false
+        schema:
+          type: string
+      - name: _summary
+        in: query
+        description: Ignored.
+        required: false
+        schema:
+          type: string
+      - name: _elements
+        in: query
+        description: Ignored.
+        required: false
+        schema:
+          type: string
+      responses:
+        '200':
+          description: A Bundle of one CodeSystem, or of none
+          content:
+            application/fhir+json:
+              schema:
+                $ref: '#/components/schemas/FhirResource'
+        4XX:
+          $ref: '#/components/responses/OperationOutcome'
+        5XX:
+          $ref: '#/components/responses/OperationOutcome'
+      security:
+      - key:
+        - app
   /fhir/CodeSystem/$lookup:
     get:
       tags:
@@ -70,6 +136,12 @@ paths:
       - name: displayLanguage
         in: query
         description: 'Ignored: names are in English.'
+        required: false
+        schema:
+          type: string
+      - name: language
+        in: query
+        description: Likewise.
         required: false
         schema:
           type: string
@@ -235,6 +307,12 @@ paths:
       - name: displayLanguage
         in: query
         description: 'Ignored: names are in English.'
+        required: false
+        schema:
+          type: string
+      - name: language
+        in: query
+        description: Likewise.
         required: false
         schema:
           type: string
@@ -504,6 +582,71 @@ paths:
       security:
       - key:
         - app
+  /fhir/ValueSet:
+    get:
+      tags:
+      - FHIR
+      summary: Find the value set of all of a vocabulary's codes by its URL.
+      operationId: fhir_search_value_sets
+      parameters:
+      - name: url
+        in: query
+        description: The canonical URL. Any that is not served here finds nothing.
+        required: true
+        schema:
+          type: string
+      - name: version
+        in: query
+        description: A version's number. The latest by default.
+        required: false
+        schema:
+          type: string
+      - name: _count
+        in: query
+        description: 'Ignored: there is at most one match.'
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      - name: _format
+        in: query
+        description: Only JSON is served.
+        required: false
+        schema:
+          type: string
+      - name: _pretty
+        in: query
+        description: Ignored.
+        required: false
+        schema:
+          type: string
+      - name: _summary
+        in: query
+        description: Ignored.
+        required: false
+        schema:
+          type: string
+      - name: _elements
+        in: query
+        description: Ignored.
+        required: false
+        schema:
+          type: string
+      responses:
+        '200':
+          description: A Bundle of one ValueSet, or of none
+          content:
+            application/fhir+json:
+              schema:
+                $ref: '#/components/schemas/FhirResource'
+        4XX:
+          $ref: '#/components/responses/OperationOutcome'
+        5XX:
+          $ref: '#/components/responses/OperationOutcome'
+      security:
+      - key:
+        - app
   /fhir/ValueSet/$expand:
     get:
       tags:
@@ -713,6 +856,175 @@ paths:
       security:
       - key:
         - app
+  /fhir/ValueSet/$validate-code:
+    get:
+      tags:
+      - FHIR
+      summary: Check that a code is in a vocabulary's value set, and that a name is one of its concept's.
+      operationId: fhir_validate_in_value_set
+      parameters:
+      - name: url
+        in: query
+        description: '`urn:layterm:` and the vocabulary''s name, with or without `?fhir_vs`, or the bare name.'
+        required: true
+        schema:
+          type: string
+      - name: valueSetVersion
+        in: query
+        description: A version's number. The latest by default.
+        required: false
+        schema:
+          type: string
+      - name: systemVersion
+        in: query
+        description: The same as `valueSetVersion`.
+        required: false
+        schema:
+          type: string
+      - name: system
+        in: query
+        description: The code's system. A code of any other than the vocabulary is no member.
+        required: false
+        schema:
+          type: string
+      - name: code
+        in: query
+        description: A CUI.
+        required: false
+        schema:
+          type: string
+      - name: coding
+        in: query
+        description: 'In place of `system` and `code`: `system|code`.'
+        required: false
+        schema:
+          type: string
+      - name: codeableConcept
+        in: query
+        description: Likewise. In a POST, it may have several codings.
+        required: false
+        schema:
+          type: string
+      - name: display
+        in: query
+        description: A name to check too.
+        required: false
+        schema:
+          type: string
+      - name: inferSystem
+        in: query
+        description: 'Ignored: a code without a system is the vocabulary''s.'
+        required: false
+        schema:
+          type: boolean
+      - name: displayLanguage
+        in: query
+        description: 'Ignored: names are in English.'
+        required: false
+        schema:
+          type: string
+      - name: date
+        in: query
+        description: 'Ignored: `valueSetVersion` chooses.'
+        required: false
+        schema:
+          type: string
+      - name: abstract
+        in: query
+        description: 'Ignored: no concept is abstract.'
+        required: false
+        schema:
+          type: boolean
+      - name: _format
+        in: query
+        description: Only JSON is served.
+        required: false
+        schema:
+          type: string
+      - name: _pretty
+        in: query
+        description: Ignored.
+        required: false
+        schema:
+          type: string
+      - name: _summary
+        in: query
+        description: Ignored.
+        required: false
+        schema:
+          type: string
+      - name: _elements
+        in: query
+        description: Ignored.
+        required: false
+        schema:
+          type: string
+      responses:
+        '200':
+          description: Parameters, with `result`
+          content:
+            application/fhir+json:
+              schema:
+                $ref: '#/components/schemas/FhirResource'
+        '304':
+          description: The ETag holds
+        4XX:
+          $ref: '#/components/responses/OperationOutcome'
+        5XX:
+          $ref: '#/components/responses/OperationOutcome'
+      security:
+      - key:
+        - app
+    post:
+      tags:
+      - FHIR
+      summary: Check a code against a value set, given Parameters.
+      operationId: fhir_validate_in_value_set_by_post
+      parameters:
+      - name: _format
+        in: query
+        description: Only JSON is served.
+        required: false
+        schema:
+          type: string
+      - name: _pretty
+        in: query
+        description: Ignored.
+        required: false
+        schema:
+          type: string
+      - name: _summary
+        in: query
+        description: Ignored.
+        required: false
+        schema:
+          type: string
+      - name: _elements
+        in: query
+        description: Ignored.
+        required: false
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/fhir+json:
+            schema:
+              $ref: '#/components/schemas/FhirResource'
+        required: true
+      responses:
+        '200':
+          description: Parameters, with `result`
+          content:
+            application/fhir+json:
+              schema:
+                $ref: '#/components/schemas/FhirResource'
+        4XX:
+          $ref: '#/components/responses/OperationOutcome'
+        5XX:
+          $ref: '#/components/responses/OperationOutcome'
+      security:
+      - key:
+        - app
   /fhir/metadata:
     get:
       tags:
@@ -762,8 +1074,7 @@ paths:
         5XX:
           $ref: '#/components/responses/OperationOutcome'
       security:
-      - key:
-        - app
+      - {}
   /healthz:
     get:
       tags:
@@ -2689,7 +3000,9 @@ paths:
       tags:
       - Apps
       summary: Find the concepts that phrases mean.
-      description: The first call for a version indexes it, unless a job has. With an ONNX encoder that can take minutes.
+      description: |-
+        The first call for a version indexes it, unless a job has. With an ONNX encoder that can take minutes, and a call
+        that is given up leaves the rest to the next.
       operationId: map_phrases
       parameters:
       - name: vocabulary
@@ -3323,6 +3636,7 @@ components:
       - internal
       - database_unavailable
       - encoder_unavailable
+      - overloaded
       - disk_full
     CodeSystem:
       type: string

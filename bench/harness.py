@@ -59,8 +59,12 @@ class Server:
 
     def __init__(self, layterm: str, folder: Path, cores: list[int] = CORES, **settings: str) -> None:
         inherited = {name: value for name, value in os.environ.items() if name != "DATABASE_URL"}
-        environment = inherited | {"LAYTERM_ADMIN_KEY": KEY, "LAYTERM_DATA_DIR": str(folder / "data")} | settings
+        # Our one connection idles while the peers run.
+        usual = {"LAYTERM_ADMIN_KEY": KEY, "LAYTERM_DATA_DIR": str(folder / "data"), "LAYTERM_STALL_SECONDS": "3600"}
+        environment = inherited | usual | settings
         command = ["taskset", "-c", ",".join(map(str, cores)), layterm, "serve", "--listen", "127.0.0.1:0"]
+        # The usual limit on open files, which `fairness` passes.
+        command = ["prlimit", "--nofile=1024", *command]
         started = time.perf_counter()
         with (folder / "log").open("w") as log:
             self.process = psutil.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=log, text=True)

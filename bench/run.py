@@ -2,12 +2,14 @@
 
 import argparse
 import json
+import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 from typing import Any
 
+import fairness
 import inputs
 import load
 import medspacy_peer
@@ -246,6 +248,34 @@ class Bench:
         report("Peer: Meilisearch, on one core", f"{theirs:,.0f} requests a second, p99 {p99:.1f} ms")
         compare("`complete`: times Meilisearch's requests", rate / theirs, least=10)
 
+    def fairness(self) -> None:
+        phrases = [" ".join(text.split()[:4]) for text in inputs.texts(self.small)[:1000]]
+        for name in ("the CHV", "the standard vocabulary"):
+            with serve(self.layterm, self.data, Path(tempfile.mkdtemp(dir=self.folder))) as service:
+                report(f"One heavy key, with {name}", "")
+                if name == "the CHV":
+                    vocabulary = service.server.upload("vocabularies?name=chv", self.chv)["name"]
+                else:
+                    vocabulary = service.standard
+                fairness.run(service.server, vocabulary, phrases)
+
+    def restarts(self) -> None:
+        with self.server(LAYTERM_WORKERS="0") as server:
+            path = f"/v1/jobs/{server.call('POST', '/v1/jobs', self.large_job)['id']}"
+            worker, waits = [self.layterm, "worker", "--data-dir", str(self.folder / "data"), "--database-url", ""], []
+            for _ in range(11):
+                started = time.perf_counter()
+                with subprocess.Popen(worker, stderr=subprocess.DEVNULL) as process:
+                    while server.call("GET", path)["status"] == "queued":
+                        time.sleep(0.02)
+                    waits.append(time.perf_counter() - started)
+                    time.sleep(0.5)
+                    process.terminate()
+                if (status := server.call("GET", path)["status"]) != "queued":
+                    raise SystemExit(f"after SIGTERM, the job is {status}")
+            server.call("DELETE", path)
+        compare("A job after each of ten SIGTERMs: most seconds from the start to resuming", max(waits[1:]), most=2)
+
     def umls(self) -> None:
         file = inputs.mrconso(self.chv, 10_000_000)
         with self.server() as server, server.measure("Import an `MRCONSO.RRF` of 10M rows"):
@@ -275,7 +305,20 @@ class Bench:
                 report("`layterm mine`, small, with it in the cache", str(run(mine)[0]))
 
 
-PARTS = ["mining", "mapping", "scale", "methods", "command_line", "reading", "apps", "understanding", "umls", "standard"]
+PARTS = [
+    "mining",
+    "mapping",
+    "scale",
+    "methods",
+    "command_line",
+    "reading",
+    "apps",
+    "understanding",
+    "umls",
+    "standard",
+    "fairness",
+    "restarts",
+]
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

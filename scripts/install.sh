@@ -51,6 +51,7 @@ for program in "$@"; do
     chromium) has "${CHROMIUM:-chromium}" || install chromium chromium chromium chromium ;;
     java) has javac || install default-jdk-headless java-latest-openjdk-devel jdk-openjdk openjdk ;;
     lucene) ls /usr/share/java/lucene-core-8* >/dev/null 2>&1 || install liblucene8-java lucene lucene lucene ;;
+    pgbouncer) has pgbouncer || [ -x /usr/sbin/pgbouncer ] || install pgbouncer pgbouncer pgbouncer pgbouncer ;;
     curl | jq | wrk) has "$program" || install "$program" "$program" "$program" "$program" ;;
     shellcheck) has shellcheck || install shellcheck ShellCheck shellcheck shellcheck ;;
     *)

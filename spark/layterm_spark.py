@@ -12,7 +12,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
-from typing import IO
+from typing import IO, Any
 
 from pyspark import RDD, StorageLevel
 from pyspark.sql import SparkSession
@@ -36,17 +36,25 @@ def read_frames(stream: IO[bytes]) -> Iterator[bytes]:
         yield frame
 
 
+@contextlib.contextmanager
+def started(command: list[str], **options: Any) -> Iterator[tuple[subprocess.Popen[bytes], IO[bytes], IO[bytes]]]:
+    """A process with its input and output. If it stops early, the block ends, and its exit code tells."""
+    process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, **options)
+    # Closing the input can break the pipe too.
+    with contextlib.suppress(BrokenPipeError, EOFError), process:
+        assert process.stdin and process.stdout
+        yield process, process.stdin, process.stdout
+    process.wait()
+
+
 def step(layterm: str, arguments: list[str], frames: Iterable[bytes]) -> Iterator[bytes]:
     """Pipes frames through one step of the binary, on the one core that a task has."""
     environment = os.environ | {"RAYON_NUM_THREADS": "1"}
     with tempfile.TemporaryFile() as errors:
-        pipe, command = subprocess.PIPE, [layterm, "spark", *arguments]
-        with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=errors, env=environment) as process:
-            assert process.stdin and process.stdout
+        with started([layterm, "spark", *arguments], stderr=errors, env=environment) as (process, requests, answers):
             # Every step reads all of its input before it writes, so the two pipes cannot block each other.
-            with contextlib.suppress(BrokenPipeError, EOFError):
-                write_frames(process.stdin, frames)
-                yield from read_frames(process.stdout)
+            write_frames(requests, frames)
+            yield from read_frames(answers)
         errors.seek(0)
         message = errors.read().decode()
     if process.returncode:
@@ -87,23 +95,19 @@ def main() -> None:
     parser.add_argument("--parts", type=int, help="how many tasks merge each round (default: Spark's parallelism)")
     options, job_options = parser.parse_known_args()
 
-    pipe, command = subprocess.PIPE, [options.layterm, "spark", "job", "--name", options.input, *job_options]
-    with subprocess.Popen(command, stdin=pipe, stdout=pipe) as job, SparkSession.builder.getOrCreate() as spark:
-        assert job.stdin and job.stdout
-        try:
-            requests = read_frames(job.stdout)
-            is_parquet = options.format == "parquet"
-            lines = (
-                spark.read.parquet(options.input).toJSON() if is_parquet else spark.sparkContext.textFile(options.input)
-            )
-            shards = analyse(options.layterm, next(requests), lines)
-            for number, request in enumerate(requests, 1):
-                print(f"round {number}", file=sys.stderr, flush=True)
-                parts = options.parts or spark.sparkContext.defaultParallelism
-                write_frames(job.stdin, run_round(options.layterm, shards, request, parts))
-            print(next(read_frames(job.stdout)).decode())
-        except EOFError:
-            sys.exit(job.wait() or 1)  # It has said why.
+    command = [options.layterm, "spark", "job", "--name", options.input, *job_options]
+    with started(command) as (job, to_job, from_job), SparkSession.builder.getOrCreate() as spark:
+        requests = read_frames(from_job)
+        is_parquet = options.format == "parquet"
+        lines = spark.read.parquet(options.input).toJSON() if is_parquet else spark.sparkContext.textFile(options.input)
+        shards = analyse(options.layterm, next(requests), lines)
+        for number, request in enumerate(requests, 1):
+            print(f"round {number}", file=sys.stderr, flush=True)
+            parts = options.parts or spark.sparkContext.defaultParallelism
+            write_frames(to_job, run_round(options.layterm, shards, request, parts))
+        print(next(read_frames(from_job)).decode())
+        return
+    sys.exit(job.returncode or 1)  # It has said why.
 
 
 if __name__ == "__main__":

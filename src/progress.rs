@@ -1,8 +1,8 @@
 //! How far a long computation has got, and the flag that stops it.
 
 use std::collections::BTreeMap;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use serde::Serialize;
@@ -66,6 +66,15 @@ pub struct Progress {
     cancelled: AtomicBool,
 }
 
+/// Stops the work once nobody is waiting for it.
+pub struct CancelOnDrop(Arc<Progress>);
+
+impl Drop for CancelOnDrop {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
+}
+
 impl Default for Progress {
     fn default() -> Self {
         let state = State { stage: Stage::Loading, since: Instant::now(), fraction: 0.0, seconds: BTreeMap::new() };
@@ -116,6 +125,10 @@ impl Progress {
 
     pub fn cancel(&self) {
         self.cancelled.store(true, Ordering::Relaxed);
+    }
+
+    pub fn cancel_on_drop(self: &Arc<Self>) -> CancelOnDrop {
+        CancelOnDrop(self.clone())
     }
 
     /// The stage, and the share of all the work that is done.

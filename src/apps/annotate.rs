@@ -80,6 +80,17 @@ impl Index {
     }
 
     pub fn annotate<'a>(&'a self, text: &'a str, selection: Selection, unit: Unit) -> Vec<Annotation<'a>> {
+        self.annotate_up_to(usize::MAX, text, selection, unit)
+    }
+
+    /// Only the first `most` matches.
+    pub fn annotate_up_to<'a>(
+        &'a self,
+        most: usize,
+        text: &'a str,
+        selection: Selection,
+        unit: Unit,
+    ) -> Vec<Annotation<'a>> {
         let Selection { overlaps, exact, everything, groups } = selection;
         let is_wanted = |concept| groups.is_empty() || self.group(concept).is_some_and(|group| groups.contains(&group));
         let mut offsets = unit.spans(text);
@@ -102,14 +113,14 @@ impl Index {
         if exact || everything {
             self.for_each_match(text, Scope { overlaps, everything }, |found| {
                 let concepts = found.rows.iter().map(|row| row.concept);
-                if concepts.clone().any(is_wanted) {
+                if annotations.len() < most && concepts.clone().any(is_wanted) {
                     annotations.push(bare(found.span, concepts.map(|concept| self.written(concept)).collect()));
                 }
             });
             return annotations;
         }
         self.read(text, if overlaps { Purpose::ProseWithOverlaps } else { Purpose::Prose }, |found| {
-            if is_wanted(found.concepts[0]) {
+            if annotations.len() < most && is_wanted(found.concepts[0]) {
                 annotations.push(Annotation {
                     negated: Some(found.is_negated),
                     other_person: Some(found.is_other_person),

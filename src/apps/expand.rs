@@ -48,10 +48,15 @@ fn drops_a_word(typed: &str, synonym: &str) -> bool {
     synonym.split(' ').all(|word| has(typed, word)) && typed.split(' ').any(|word| matters(word) && !has(synonym, word))
 }
 
+/// All that a concept can be expanded to, the best first. A query that names it often has this made once.
+struct Offers<'a> {
+    lay: Vec<&'a Term>,
+    professional: Vec<&'a Term>,
+    brands: Vec<ConceptName>,
+}
+
 impl Index {
-    fn synonyms_for<'a>(&'a self, concept: &'a Concept, text: &str) -> Synonyms<'a> {
-        let key = term_key(text);
-        let typed = (Family::of_key(&key), has_notation(text));
+    fn offers<'a>(&'a self, concept: &'a Concept) -> Offers<'a> {
         let is_called = |term: &Term, name: &str| term.text.eq_ignore_ascii_case(name);
         let is_lay = |term: &&Term| match (is_called(term, &concept.consumer_name), is_called(term, &concept.name)) {
             (true, false) => true,
@@ -63,24 +68,43 @@ impl Index {
         };
         let mut terms = self.synonyms(concept);
         // A short abbreviation would bring a search every other meaning of its letters.
-        terms.retain(|term| wording(term) != typed && term.key.len() > 3 && !drops_a_word(&key, &term.key));
+        terms.retain(|term| term.key.len() > 3);
         terms.sort_by_key(|term| !is_called(term, &concept.consumer_name) && !is_called(term, &concept.name));
-        let (lay, professional): (Vec<&Term>, _) = terms.into_iter().partition(is_lay);
-        let texts = |terms: Vec<&'a Term>| terms.into_iter().take(MAX_SYNONYMS).map(|term| &*term.text).collect();
+        let (lay, professional) = terms.into_iter().partition(is_lay);
         let mut brands = self.brands_of(concept);
         brands.truncate(MAX_SYNONYMS);
-        Synonyms { meaning: self.meaning(concept), lay: texts(lay), professional: texts(professional), brands }
+        Offers { lay, professional, brands }
+    }
+
+    fn synonyms_for<'a>(&self, concept: &'a Concept, offers: &Offers<'a>, text: &str) -> Synonyms<'a> {
+        let key = term_key(text);
+        let typed = (Family::of_key(&key), has_notation(text));
+        let texts = |terms: &[&'a Term]| {
+            let others = terms.iter().filter(|term| wording(term) != typed && !drops_a_word(&key, &term.key));
+            others.take(MAX_SYNONYMS).map(|term| &*term.text).collect()
+        };
+        Synonyms {
+            meaning: self.meaning(concept),
+            lay: texts(&offers.lay),
+            professional: texts(&offers.professional),
+            brands: offers.brands.clone(),
+        }
     }
 
     pub fn expand<'a>(&'a self, query: &'a str, unit: Unit) -> Vec<Expansion<'a>> {
         let mut offsets = unit.spans(query);
         let mut expansions = Vec::new();
+        let mut offers = foldhash::HashMap::default();
         self.read(query, Purpose::Search, |found| {
             let (start, end) = offsets(found.span.clone());
             let text = &query[found.span];
             // A broader concept's synonyms would lose some of the words.
             let concepts = found.concepts.iter().filter(|&&concept| Some(concept) != found.broader);
-            let concepts = concepts.map(|&concept| self.synonyms_for(self.vocabulary.concept(concept), text)).collect();
+            let synonyms = |&id| {
+                let concept = self.vocabulary.concept(id);
+                self.synonyms_for(concept, offers.entry(id).or_insert_with(|| self.offers(concept)), text)
+            };
+            let concepts = concepts.map(synonyms).collect();
             expansions.push(Expansion { start, end, text, negated: found.is_negated, concepts });
         });
         expansions

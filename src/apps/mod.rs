@@ -168,8 +168,9 @@ impl Index {
         self.usage();
         std::thread::scope(|scope| {
             scope.spawn(|| self.completer());
-            scope.spawn(|| self.concept_index());
-            self.reader();
+            scope.spawn(|| self.reader());
+            // Here, so that it runs on the caller's thread pool.
+            self.concept_index();
         });
     }
 

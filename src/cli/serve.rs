@@ -5,7 +5,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Context;
-use axum::serve::ListenerExt;
 use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
@@ -104,16 +103,15 @@ impl Server {
     /// Answers requests and runs jobs until shutdown. A job that is cut short goes back into the queue.
     /// The database stays up until what this returns is dropped.
     pub async fn run(self) -> anyhow::Result<Database> {
-        let listener = self.listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-        let http = axum::serve(listener, crate::server::http::router(self.service.clone())?);
-        let http = tokio::spawn(http.with_graceful_shutdown(self.shutdown.clone().cancelled_owned()).into_future());
+        let http =
+            tokio::spawn(crate::server::http::serve(self.listener, self.service.clone(), self.shutdown.clone())?);
         let workers = crate::server::jobs::run_workers(self.service, self.shutdown.clone());
         let overdue = async {
             self.shutdown.cancelled().await;
             tokio::time::sleep(GRACE).await;
         };
         tokio::select! {
-            (served, ()) = async { tokio::join!(http, workers) } => served??,
+            (served, ()) = async { tokio::join!(http, workers) } => served?,
             () = overdue => tracing::warn!("some requests did not finish in time"),
         }
         Ok(self.database)

@@ -25,6 +25,7 @@ pub enum Code {
     Internal,
     DatabaseUnavailable,
     EncoderUnavailable,
+    Overloaded,
     DiskFull,
 }
 
@@ -42,7 +43,7 @@ impl Code {
             Code::InvalidRequest | Code::UnreadableFile | Code::IdempotencyKeyReused => 422,
             Code::RateLimited | Code::QueueFull => 429,
             Code::Internal => 500,
-            Code::DatabaseUnavailable | Code::EncoderUnavailable => 503,
+            Code::DatabaseUnavailable | Code::EncoderUnavailable | Code::Overloaded => 503,
             Code::DiskFull => 507,
         }
     }

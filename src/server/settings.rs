@@ -10,6 +10,7 @@ use crate::discovery::ranking::default::prior::Prior;
 use crate::formats::read::Limits;
 use crate::ml::encoder::{Encoder, EncoderSource, Pooling};
 use crate::progress::Progress;
+use crate::server::background;
 use crate::server::store::keys::Secret;
 use crate::standard::Fetcher;
 
@@ -71,14 +72,7 @@ impl Resources {
 
     /// Threads for one job. They yield to those that answer requests.
     pub fn thread_pool(&self) -> anyhow::Result<rayon::ThreadPool> {
-        // Only Linux gives each thread a priority of its own.
-        let yield_to_requests = |_| {
-            if cfg!(target_os = "linux") {
-                rustix::process::nice(10).ok();
-            }
-        };
-        let builder = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, NonZeroUsize::get));
-        Ok(builder.start_handler(yield_to_requests).build()?)
+        Ok(background::thread_pool(self.threads.map_or(0, NonZeroUsize::get))?)
     }
 }
 
@@ -89,7 +83,7 @@ pub struct Settings {
     pub workers: usize,
     #[command(flatten)]
     pub resources: Resources,
-    /// Vocabulary versions kept in memory
+    /// Versions kept in memory beside each vocabulary's latest. One key may fill half of the places
     #[arg(long, env = "LAYTERM_LOADED_VERSIONS", default_value = "4")]
     pub loaded_versions: NonZeroUsize,
     /// Give strings that a UMLS source's licence restricts to apps, readers and exports too
@@ -112,6 +106,12 @@ pub struct Settings {
     /// Most bytes of a text to annotate, expand or simplify
     #[arg(long, env = "LAYTERM_MAX_TEXT_BYTES", default_value_t = 1 << 20)]
     pub max_text_bytes: usize,
+    /// Most bytes of an answer to an app. A key may hold twice as many, in requests and unread answers
+    #[arg(long, env = "LAYTERM_MAX_ANSWER_BYTES", default_value_t = 32 << 20)]
+    pub max_answer_bytes: usize,
+    /// Most clients' connections. To admit one more, the longest idle is closed
+    #[arg(long, env = "LAYTERM_MAX_HTTP_CONNECTIONS", default_value_t = 4096, value_parser = clap::value_parser!(u32).range(1..))]
+    pub max_http_connections: u32,
     /// Requests a second for an app key; 0 for no limit
     #[arg(long, env = "LAYTERM_APP_RATE_LIMIT", default_value_t = 100)]
     pub app_rate_limit: u32,
@@ -121,7 +121,14 @@ pub struct Settings {
     /// Most phrases to map at once
     #[arg(long, env = "LAYTERM_MAX_PHRASES", default_value_t = 1000)]
     pub max_phrases: usize,
-    /// Seconds that a request's body may pause before it is given up
+    /// Seconds that a connection may idle, or a request or an answer pause, before it is given up
     #[arg(long, env = "LAYTERM_STALL_SECONDS", default_value_t = 60)]
     pub stall_seconds: u64,
+}
+
+impl Settings {
+    /// Escapes can make a text six times as long.
+    pub fn max_json_bytes(&self) -> usize {
+        (8 * self.max_text_bytes).max(8 << 20)
+    }
 }

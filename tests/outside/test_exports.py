@@ -98,6 +98,10 @@ def test_code_system(export):
         (f"CodeSystem/$validate-code?url=starter&code={HEART_ATTACK}&display=no", "Parameters"),
         ("ValueSet/$expand?url=starter&filter=heart&includeDesignations=true", "ValueSet"),
         ("ValueSet/$expand?url=starter&count=0", "ValueSet"),
+        (f"ValueSet/$validate-code?url=starter&code={HEART_ATTACK}", "Parameters"),
+        ("CodeSystem?url=urn:layterm:starter", "Bundle"),
+        ("ValueSet?url=urn:layterm:starter?fhir_vs", "Bundle"),
+        ("CodeSystem?url=http://loinc.org", "Bundle"),
         ("CodeSystem/$lookup?system=starter&code=none", "OperationOutcome"),
     ],
 )

@@ -6,16 +6,18 @@ const ROLES: [&str; 4] = ["app", "reader", "curator", "admin"];
 
 /// Every route, with the least role that may call it. `V` is one vocabulary.
 const ROUTES: &str = "
-    open    GET /healthz, GET /readyz
+    open    GET /healthz, GET /readyz, GET /fhir/metadata
     app     POST V/map, GET V/lookup, GET V/complete, GET V/concepts/{cui}, POST V/annotate, POST V/expand, POST V/simplify
-    app     GET /v1/session, GET /fhir/metadata, GET /fhir/ValueSet/$expand, POST /fhir/ValueSet/$expand
+    app     GET /v1/session, GET /fhir/ValueSet/$expand, POST /fhir/ValueSet/$expand
     app     GET /fhir/CodeSystem/$lookup, POST /fhir/CodeSystem/$lookup
     app     GET /fhir/CodeSystem/$validate-code, POST /fhir/CodeSystem/$validate-code
+    app     GET /fhir/CodeSystem, GET /fhir/ValueSet, GET /fhir/ValueSet/$validate-code, POST /fhir/ValueSet/$validate-code
     app     GET /fhir/ConceptMap/$translate, POST /fhir/ConceptMap/$translate
     reader  GET V/export, GET /v1/imports
     curator POST /v1/imports, PATCH V/local-concepts/{cui}
     reader  POST /v1/session, DELETE /v1/session, GET /metrics, GET V/changes, GET /v1/jobs/{id}/export
     curator POST V/votes, POST V/undo, GET V/reviews, GET V/agreement, GET V/review, GET V/local-concepts, POST V/local-concepts
+    curator GET V/wordings, PUT V/wordings/{cui}
     admin   POST V/decisions, POST V/versions, PATCH V/review
     reader  GET /v1/vocabularies, GET /v1/vocabularies/{vocabulary}, GET /v1/corpora, GET /v1/corpora/{id}
     reader  GET /v1/jobs, GET /v1/jobs/{id}, GET /v1/jobs/{id}/clusters, GET /v1/jobs/{id}/seeds

@@ -220,6 +220,7 @@ fn fhir_looks_up_validates_and_expands() {
     let (all, page) = (expand("filter=diab"), expand("filter=diab&count=2&offset=1"));
     assert_eq!(column(list(&page["contains"]), "code"), column(list(&all["contains"]), "code")[1..3]);
     assert_eq!(expand("filter=diab&count=0")["total"], list(&all["contains"]).len());
+    assert_eq!(page["total"], all["total"]);
     assert_eq!(expand("filter=myocardial+inf")["contains"][0]["display"], "heart attack");
     assert_eq!(expand("filter=%25").get("contains"), None);
     assert_eq!(expand("count=0")["total"], server.get("/v1/vocabularies/starter").expect(200)["concepts"]);
@@ -228,12 +229,54 @@ fn fhir_looks_up_validates_and_expands() {
     assert_eq!(operate(&app, "ValueSet/$expand", posted)["expansion"], page);
 }
 
+/// The requests are those of HAPI's `RemoteTerminologyServiceValidationSupport`.
+#[test]
+fn fhir_answers_a_remote_validator_whose_key_is_in_its_base_url() {
+    let app = TestApp::start();
+    app.upload("vocabularies?name=starter", VOCABULARY);
+    let based = |role| {
+        let made = app.post("/v1/keys", json!({"name": role, "role": role})).expect(201);
+        crate::app::Client { url: format!("{}/fhir/{}", app.url, text(&made["key"])), headers: Vec::new() }
+    };
+    let (validator, system) = (based("app"), "urn:layterm:starter");
+    validator.get("/metadata").expect(200);
+    for (search, found) in [
+        ("CodeSystem?url=urn%3Alayterm%3Astarter&_summary=true", Some(system)),
+        ("CodeSystem?url=urn%3Alayterm%3Astarter%5C%7C1", Some(system)),
+        ("CodeSystem?url=urn%3Alayterm%3Astarter&version=2", None),
+        ("CodeSystem?url=http%3A%2F%2Floinc.org", None),
+        ("ValueSet?url=urn%3Alayterm%3Astarter%3Ffhir_vs&_summary=false", Some("urn:layterm:starter?fhir_vs")),
+        ("ValueSet?url=http%3A%2F%2Fhl7.org%2Ffhir%2FValueSet%2Flanguages%7C4.0.1", None),
+    ] {
+        let bundle = validator.get(&format!("/{search}")).expect(200);
+        assert_eq!(bundle["entry"][0]["resource"]["url"].as_str(), found, "{search}");
+        assert_eq!(bundle["total"], found.iter().count());
+    }
+    for (claimed, code, display, is_valid) in [
+        (system, HEART_ATTACK, "heart attack", true),
+        ("urn:layterm:starter|1", HEART_ATTACK, "heart attack", true),
+        (system, HEART_ATTACK, "asthma", false),
+        (system, "C1", "heart attack", false),
+        ("http://loinc.org", HEART_ATTACK, "heart attack", false),
+    ] {
+        let asked = json!({"resourceType": "Parameters", "parameter": [
+            {"name": "url", "valueUri": "urn:layterm:starter?fhir_vs"}, {"name": "code", "valueString": code},
+            {"name": "system", "valueUri": claimed}, {"name": "display", "valueString": display}]});
+        let answer = validator.post("/ValueSet/$validate-code", asked).expect(200);
+        assert_eq!(parameter(&answer, "result")["valueBoolean"], is_valid, "{claimed} {code} {display}");
+    }
+    validator.get("/CodeSystem/%24lookup?code=C0027051&system=starter&language=en").expect(200);
+    based("reader").get("/CodeSystem?url=starter").expect(403);
+    app.anonymous().get("/fhir/lt_unknown/CodeSystem?url=starter").expect(401);
+    assert!(!app.log().contains("lt_"));
+}
+
 #[test]
 fn fhir_errors_are_operation_outcomes() {
     let app = TestApp::start();
     let [_, draft] = [(); 2].map(|()| app.upload("vocabularies?name=starter", VOCABULARY));
     let lookup = |query: &str| app.get(&format!("/fhir/CodeSystem/$lookup?{query}"));
-    let stranger = app.anonymous().get("/fhir/metadata");
+    let stranger = app.anonymous().get("/fhir/ValueSet/$expand?url=starter");
     assert_eq!(stranger.header("www-authenticate"), "Bearer");
     let unknown = json!({"resourceType": "Parameters", "parameter": [{"name": "filtr", "valueString": "x"}]});
     for (reply, status, code) in [

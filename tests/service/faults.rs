@@ -57,11 +57,16 @@ fn a_job_survives_a_crash_at_any_stage() {
 }
 
 #[test]
-fn a_worker_that_stops_gracefully_hands_its_job_back() {
+fn a_worker_that_stops_gracefully_hands_its_job_back_however_often() {
     let (app, request) = without_workers();
-    let (job, mut stopping) = held_at(&app, &request, "ranking");
-    assert!(stopping.stop(Signal::TERM).success());
-    assert_eq!(app.get(&job).expect(200)["status"], "queued");
+    let job = app.submit(&request);
+    for _ in 0..10 {
+        let mut stopping = worker(&app, "hold:analysing");
+        eventually(|| (app.get(&job).expect(200)["stage"] == "analysing").then_some(()));
+        assert!(stopping.stop(Signal::TERM).success());
+        assert_eq!(app.get(&job).expect(200)["status"], "queued");
+    }
+    assert_eq!(app.sql("SELECT interruptions FROM jobs"), "0");
     let _healthy = worker(&app, "");
     expect_one_result_each(&app, &request, &[job]);
 }
@@ -230,6 +235,29 @@ fn a_database_outage_gives_503_and_then_passes() {
     eventually(|| (app.get("/readyz").status == 200).then_some(()));
     assert_eq!(app.finished(&job)["status"], "succeeded");
     app.mine(&request);
+}
+
+#[test]
+fn a_long_outage_is_no_workers_death() {
+    let (database, request) = without_workers();
+    let proxy = Proxy::to(format!("{}/.s.PGSQL.5432", database.postmaster()[4]));
+    let url = format!("postgres://layterm@127.0.0.1:{}/postgres?sslmode=disable", proxy.port);
+    let app =
+        TestApp::start_with(&[("DATABASE_URL", &url), ("LAYTERM_WORKERS", "2"), ("LAYTERM_FAULT", "hold:ranking")]);
+    let job = app.submit(&request);
+    eventually(|| (app.get(&job).expect(200)["stage"] == "ranking").then_some(()));
+    let attempt = || database.sql("SELECT (status, attempt, interruptions) FROM jobs");
+    let before = attempt();
+    proxy.set_open(false);
+    // The database is out for every process.
+    database.server.signal(Signal::STOP);
+    std::thread::sleep(std::time::Duration::from_secs(14));
+    proxy.set_open(true);
+    database.server.signal(Signal::CONT);
+    let heartbeats = || database.sql("SELECT heartbeats FROM jobs").parse::<u64>().unwrap();
+    let resumed = heartbeats();
+    eventually(|| (heartbeats() > resumed + 12).then_some(()));
+    assert_eq!(attempt(), before);
 }
 
 /// Sends the head of an upload, and the start of its body.

@@ -23,12 +23,16 @@ const LOCAL_IDS: [(&str, &str); 6] = [
 
 /// A server on the restored dump, and the folder that holds its data.
 fn upgraded() -> (TestApp, TempDir) {
+    upgraded_after("")
+}
+
+fn upgraded_after(statements: &str) -> (TestApp, TempDir) {
     let mut dump = String::new();
     GzDecoder::new(&include_bytes!("../fixtures/format_1.sql.gz")[..]).read_to_string(&mut dump).unwrap();
     let folder = TempDir::new().unwrap();
     let script = folder.path().join("dump.sql");
     // A database that has been in use has statistics.
-    std::fs::write(&script, dump + "ANALYZE;").unwrap();
+    std::fs::write(&script, dump + statements + "ANALYZE;").unwrap();
     let data_dir = folder.path().join("data");
     let mut restore = layterm();
     restore.args(["postgres", "psql", "--set=ON_ERROR_STOP=1", "--file"]).arg(script);
@@ -113,5 +117,23 @@ fn the_upgrade_clears_the_statistics_on_text() {
     let columns = query.env("LAYTERM_DATA_DIR", folder.path().join("data")).output().unwrap().stdout;
     let columns = String::from_utf8(columns).unwrap();
     assert!(columns.contains("number") && !columns.contains("text"), "{columns}");
+    app.server.stop(Signal::TERM);
+}
+
+#[test]
+fn a_job_that_format_1_left_unfinished_runs() {
+    let unfinished = |status| {
+        format!(
+            r#"INSERT INTO public.jobs (id, status, corpora, vocabulary, vocabulary_name, "references", methods, parameters, models)
+            SELECT gen_random_uuid(), '{status}', corpora, vocabulary, vocabulary_name, "references", methods, parameters, models
+            FROM public.jobs LIMIT 1;"#
+        )
+    };
+    let (mut app, _folder) = upgraded_after(&(unfinished("queued") + &unfinished("running")));
+    let jobs = app.all("/v1/jobs");
+    assert_eq!(jobs.len(), 3);
+    for id in column(&jobs, "id") {
+        assert_eq!(app.finished(&format!("/v1/jobs/{id}"))["status"], "succeeded");
+    }
     app.server.stop(Signal::TERM);
 }

@@ -6,6 +6,7 @@ LAYTERM_SPARK_CORPUS and LAYTERM_SPARK_VOCABULARY name other files than the samp
 import contextlib
 import json
 import os
+import runpy
 import socket
 import subprocess
 import sys
@@ -125,3 +126,9 @@ def test_parquet_gives_the_same_though_a_partition_has_no_text(site):
     assert site.submit(script).wait() == 0
     output, _ = site.mine("--input", str(site.folder / "parquet"), "--format", "parquet").communicate()
     assert site.suggestions(output.split()[-1]) == site.expected
+
+
+def test_a_step_that_exits_before_it_has_read_everything_gives_its_message():
+    step = runpy.run_path(str(ROOT / "spark/layterm_spark.py"))["step"]
+    with pytest.raises(RuntimeError, match="merge ended with 1: error: "):
+        list(step(LAYTERM, ["merge"], [b"\xff" * 100] * 100_000))

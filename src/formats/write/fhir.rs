@@ -109,13 +109,15 @@ pub fn properties(index: &Index, concept: &Concept, terms: &[&Term]) -> Vec<Prop
     properties
 }
 
-pub fn status(scope: &ExportScope) -> &'static str {
+fn status(scope: &ExportScope) -> &'static str {
     if scope.published_at.is_some() { "active" } else { "draft" }
 }
 
-pub fn write(out: &mut dyn Write, scope: &ExportScope, index: &Index) -> Result<()> {
+/// A CodeSystem without its concepts. `content` says how many of them will follow.
+pub fn code_system_head(scope: &ExportScope, content: &str) -> Value {
     let declared = PROPERTIES.map(|(code, kind, about)| json!({"code": code, "type": kind, "description": about}));
     let mut head = json!({
+        "resourceType": "CodeSystem",
         "id": scope.id,
         "url": scope.url(),
         "version": scope.version(),
@@ -123,15 +125,32 @@ pub fn write(out: &mut dyn Write, scope: &ExportScope, index: &Index) -> Result<
         "status": status(scope),
         "caseSensitive": true,
         "valueSet": scope.url() + ALL_CODES,
-        "content": if scope.only_additions { "fragment" } else { "complete" },
+        "content": content,
         "property": declared,
     });
     if let Some(time) = scope.published_at {
         head["date"] = json!(time);
     }
-    // The object is left open, so that the concepts can follow one by one.
+    head
+}
+
+/// The value set of all of a vocabulary's codes, without them.
+pub fn value_set_head(scope: &ExportScope) -> Value {
+    json!({
+        "resourceType": "ValueSet",
+        "url": scope.url() + ALL_CODES,
+        "version": scope.version(),
+        "title": scope.name,
+        "status": status(scope),
+    })
+}
+
+pub fn write(out: &mut dyn Write, scope: &ExportScope, index: &Index) -> Result<()> {
+    let mut head = code_system_head(scope, if scope.only_additions { "fragment" } else { "complete" });
+    // Readers that stream expect the type first. The object is left open, so that the concepts can follow one by one.
+    let kind = head.as_object_mut().and_then(|head| head.remove("resourceType")).unwrap_or_default();
     let head = head.to_string();
-    write!(out, "{{\"resourceType\":\"CodeSystem\",{}", &head[1..head.len() - 1])?;
+    write!(out, "{{\"resourceType\":{kind},{}", &head[1..head.len() - 1])?;
     let mut is_empty = true;
     for (concept, terms) in scope.concepts(index) {
         out.write_all(if std::mem::take(&mut is_empty) { b",\"concept\":[\n" } else { b",\n" })?;

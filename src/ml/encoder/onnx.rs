@@ -35,8 +35,6 @@ pub struct OnnxEncoder {
     /// A hash of the model, its tokenizer and its pooling.
     pub fingerprint: u64,
     vector_folder: PathBuf,
-    /// Held while vectors are made to be kept, so that two callers do not both make them.
-    keeping: Mutex<()>,
 }
 
 impl OnnxEncoder {
@@ -60,7 +58,6 @@ impl OnnxEncoder {
             dimensions: 0,
             fingerprint: hash.digest(),
             vector_folder: cache.join(format!("vectors/{:016x}", hash.digest())),
-            keeping: Mutex::default(),
         };
         encoder.dimensions =
             encoder.run(&[&encoder.pieces("pain")?], &Arc::new(ThreadPool::with_num_threads(1)))?[0].len();
@@ -74,8 +71,7 @@ impl OnnxEncoder {
     /// The vectors are kept on disk, and made only once.
     pub fn encode_and_keep(&self, strings: &[impl AsRef<str>], progress: &Progress) -> anyhow::Result<ByteVectors> {
         /// Vectors are saved in parts of this size, so that little is lost to an interruption.
-        const PART: usize = 20_000;
-        let _alone = self.keeping.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        const PART: usize = 2_000;
         let mut vectors = cache::read(&self.vector_folder, strings, self.dimensions)?;
         let missing: Vec<usize> = (0..strings.len()).filter(|&at| vectors[at].is_empty()).collect();
         for (number, part) in missing.chunks(PART).enumerate() {

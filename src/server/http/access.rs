@@ -12,14 +12,20 @@ use axum::response::Response;
 use foldhash::HashMap;
 use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 use serde_json::Value;
+use tokio::sync::Semaphore;
 use uuid::Uuid;
 
 use super::App;
+use super::fhir::KeyInUrl;
 use crate::server::problem::{Code, Result};
 use crate::server::store::keys::{Key, Role, Secret, SecretHash};
 
 /// A key that is revoked through another process works here for at most this long.
 const TRUST_KEY_FOR: Duration = Duration::from_secs(2);
+/// A key that was valid this recently is checked again ahead of strangers.
+const REMEMBER_KEY_FOR: Duration = Duration::from_secs(3600);
+/// Unknown keys that are looked up at once. Anyone can send those, so they must not take every connection.
+const STRANGERS_AT_ONCE: usize = 2;
 
 /// The key that a request came with.
 pub type Caller = axum::Extension<Arc<Key>>;
@@ -63,12 +69,20 @@ struct Known {
     limiters: HashMap<Uuid, DefaultDirectRateLimiter>,
 }
 
-#[derive(Default)]
-pub struct Gate(Mutex<Known>);
+pub struct Gate {
+    known: Mutex<Known>,
+    strangers: Semaphore,
+}
+
+impl Default for Gate {
+    fn default() -> Self {
+        Gate { known: Mutex::default(), strangers: Semaphore::new(STRANGERS_AT_ONCE) }
+    }
+}
 
 impl Gate {
     fn known(&self) -> MutexGuard<'_, Known> {
-        self.0.lock().expect("the cache does not panic")
+        self.known.lock().expect("the cache does not panic")
     }
 
     /// The documented pattern that equals this one.
@@ -98,17 +112,18 @@ async fn authenticate(app: &App, method: &Method, headers: &HeaderMap) -> Result
                     .because("send the header `Authorization: Bearer KEY`; `layterm key create` makes a key"));
             }
         };
-    if let Some((key, _)) =
-        app.gate.known().keys.get(&credential).filter(|(_, checked)| checked.elapsed() < TRUST_KEY_FOR)
-    {
-        return Ok(key.clone());
-    }
+    let remembered = app.gate.known().keys.get(&credential).cloned();
+    let _turn = match remembered {
+        Some((key, checked)) if checked.elapsed() < TRUST_KEY_FOR => return Ok(key),
+        Some(_) => None,
+        None => Some(app.gate.strangers.acquire().await),
+    };
     let (checked, key) = (Instant::now(), app.store.valid_key(credential.0, credential.1).await?);
+    let mut known = app.gate.known();
+    known.keys.retain(|other, (_, checked)| *other != credential && checked.elapsed() < REMEMBER_KEY_FOR);
     let key = Arc::new(
         key.ok_or_else(|| Code::Unauthenticated.because("the key is unknown or revoked, or the session has ended"))?,
     );
-    let mut known = app.gate.known();
-    known.keys.retain(|_, (_, checked)| checked.elapsed() < TRUST_KEY_FOR);
     known.keys.insert(credential, (key.clone(), checked));
     Ok(key)
 }
@@ -130,6 +145,7 @@ pub async fn admit(State(app): State<App>, path: MatchedPath, mut request: Reque
         // Every handler is in the document, so this reaches only the answer that lists the allowed methods.
         return Ok(next.run(request).await);
     };
+    let mut admission = None;
     if let Some(needed) = rule.role {
         let key = authenticate(&app, method, request.headers()).await?;
         check_rate(&app, &key)?;
@@ -138,6 +154,11 @@ pub async fn admit(State(app): State<App>, path: MatchedPath, mut request: Reque
                 Code::Forbidden.because(format!("this needs the role `{needed}`, and the key's is `{}`", key.role))
             );
         }
+        if key.role > Role::App && request.extensions().get::<KeyInUrl>().is_some() {
+            return Err(Code::Forbidden.because("only an `app` key may be part of an address, which others may see"));
+        }
+        let admitted = admission.insert(Arc::new(app.shares.of(&key).admit()?));
+        request.extensions_mut().insert(admitted.clone());
         request.extensions_mut().insert(key);
     }
     rule.check_query(request.uri().query().unwrap_or_default())?;

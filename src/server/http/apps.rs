@@ -1,7 +1,5 @@
 //! The routes that apps call. They are answered from memory.
 
-use std::sync::Arc;
-
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
@@ -13,37 +11,46 @@ use utoipa_axum::routes;
 use super::App;
 use super::access::Caller;
 use super::extract::{Json, Path, Query};
+use super::shares::Share;
 use super::vocabularies::{VersionName, visible};
 use crate::apps::{
     Annotation, Completion, ConceptView, Definition, Expansion, Index, Selection, Simplified, Style, Unit,
 };
 use crate::server::problem::{Code, Result};
-use crate::server::service::Loaded;
+use crate::server::store::keys::Role;
 use crate::server::store::vocabularies::Version;
+use crate::server::versions::Served;
 use crate::vocabulary::SemanticGroup;
 
 pub const MAX_QUERY_CHARACTERS: usize = 250;
-/// A text up to this size is read faster than it could be handed to another thread.
+/// A text up to this size is read in a few milliseconds.
 const SHORT_TEXT: usize = 8 << 10;
+/// What a match takes in an answer. It tells when there are too many, before they fill the memory.
+const USUAL_MATCH_BYTES: usize = 200;
 
 pub fn routes() -> OpenApiRouter<App> {
     let reads = OpenApiRouter::new().routes(routes!(lookup)).routes(routes!(complete)).routes(routes!(get_concept));
     reads.routes(routes!(annotate)).routes(routes!(expand)).routes(routes!(simplify))
 }
 
-/// A version with its index built.
-pub async fn open(app: &App, caller: &Caller, vocabulary: &str) -> Result<(Arc<Version>, Arc<Loaded>)> {
+/// A version with its index built. While a new one loads, curators wait for it, and others get the one before.
+pub async fn open(app: &App, caller: &Caller, vocabulary: &str) -> Result<Served> {
+    if caller.role < Role::Curator
+        && let Some(served) = app.versions.switched_in(vocabulary)
+    {
+        return Ok(served);
+    }
     let version = visible(app, caller, vocabulary).await?;
-    let loaded = app.indexed(&version).await?;
-    Ok((version, loaded))
+    let is_pinned = version.name != vocabulary;
+    app.versions.serve(version, caller.id, is_pinned).await
 }
 
 /// Answers a GET with an ETag. The answer at one address changes only with the version, the build and the settings.
-pub fn tagged(
+pub async fn tagged(
     app: &App,
     version: &Version,
     request: &HeaderMap,
-    answer: impl FnOnce() -> Result<Response>,
+    answer: impl Future<Output = Result<Response>>,
 ) -> Result<Response> {
     let tag = format!(
         "\"{}-{}-{}\"",
@@ -57,8 +64,20 @@ pub fn tagged(
         .filter_map(|line| line.to_str().ok())
         .flat_map(|line| line.split(','));
     let is_held = held.map(|held| held.trim().trim_start_matches("W/")).any(|held| held == tag || held == "*");
-    let response = if is_held { StatusCode::NOT_MODIFIED.into_response() } else { answer()? };
-    Ok(([(header::ETAG, tag)], [(header::CACHE_CONTROL, "private, no-cache")], response).into_response())
+    let response = if is_held { StatusCode::NOT_MODIFIED.into_response() } else { answer.await? };
+    // It is weak, since it stands for the compressed answer too.
+    Ok(([(header::ETAG, format!("W/{tag}"))], [(header::CACHE_CONTROL, "private, no-cache")], response).into_response())
+}
+
+/// Answers a GET from a version's index.
+async fn read_index(
+    (app, caller, vocabulary): (&App, &Caller, &str),
+    request: &HeaderMap,
+    answer: impl FnOnce(&Share, &Index, VersionName) -> Result<Response> + Send + 'static,
+) -> Result<Response> {
+    let Served { version, loaded } = open(app, caller, vocabulary).await?;
+    let (share, name) = (app.shares.of(caller), VersionName::from(&*version));
+    tagged(app, &version, request, share.run_short(move |share| answer(share, &loaded.index, name))).await
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -70,12 +89,12 @@ struct Typed {
 }
 
 impl Typed {
-    fn checked(&self) -> Result<&str> {
+    fn checked(self) -> Result<String> {
         let too_long = || {
             Code::TooLarge
                 .because(format!("q may have at most {MAX_QUERY_CHARACTERS} characters; `annotate` reads whole texts"))
         };
-        Some(self.q.as_str()).filter(|q| q.chars().count() <= MAX_QUERY_CHARACTERS).ok_or_else(too_long)
+        Some(self.q).filter(|q| q.chars().count() <= MAX_QUERY_CHARACTERS).ok_or_else(too_long)
     }
 }
 
@@ -100,10 +119,11 @@ async fn lookup(
     Query(typed): Query<Typed>,
     headers: HeaderMap,
 ) -> Result<Response> {
-    let (q, (version, loaded)) = (typed.checked()?, open(&app, &caller, &vocabulary).await?);
-    tagged(&app, &version, &headers, || {
-        Ok(Json(Definitions { vocabulary: (&*version).into(), concepts: loaded.index.lookup(q) }).into_response())
-    })
+    let q = typed.checked()?;
+    let answer = move |share: &Share, index: &Index, vocabulary| {
+        share.answer(Definitions { vocabulary, concepts: index.lookup(&q) })
+    };
+    read_index((&app, &caller, &vocabulary), &headers, answer).await
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -134,11 +154,11 @@ async fn complete(
     Query(Limit { limit }): Query<Limit>,
     headers: HeaderMap,
 ) -> Result<Response> {
-    let (q, limit, (version, loaded)) =
-        (typed.checked()?, super::paging::limit(limit, 10)?, open(&app, &caller, &vocabulary).await?);
-    tagged(&app, &version, &headers, || {
-        Ok(Json(Completions { vocabulary: (&*version).into(), items: loaded.index.complete(q, limit) }).into_response())
-    })
+    let (q, limit) = (typed.checked()?, super::paging::limit(limit, 10)?);
+    let answer = move |share: &Share, index: &Index, vocabulary| {
+        share.answer(Completions { vocabulary, items: index.complete(&q, limit) })
+    };
+    read_index((&app, &caller, &vocabulary), &headers, answer).await
 }
 
 #[derive(Serialize, ToSchema)]
@@ -159,14 +179,11 @@ async fn get_concept(
     Path((vocabulary, cui)): Path<(String, String)>,
     headers: HeaderMap,
 ) -> Result<Response> {
-    let (version, loaded) = open(&app, &caller, &vocabulary).await?;
-    let concept = loaded
-        .index
-        .concept(&cui)
-        .ok_or_else(|| Code::NotFound.because("this version has no such concept; `lookup` finds a term's"))?;
-    tagged(&app, &version, &headers, || {
-        Ok(Json(ConceptAnswer { vocabulary: (&*version).into(), concept }).into_response())
-    })
+    let answer = move |share: &Share, index: &Index, vocabulary| {
+        let unknown = || Code::NotFound.because("this version has no such concept; `lookup` finds a term's");
+        share.answer(ConceptAnswer { vocabulary, concept: index.concept(&cui).ok_or_else(unknown)? })
+    };
+    read_index((&app, &caller, &vocabulary), &headers, answer).await
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -185,11 +202,11 @@ struct Text {
     offsets: Option<Unit>,
 }
 
-/// Does the work on a text, off the request threads if it is long.
+/// Does the work on a text, in the background if it is long.
 async fn read_text(
     (app, caller, vocabulary): (&App, &Caller, &str),
     text: String,
-    answer: impl FnOnce(&Index, &str, VersionName) -> Response + Send + 'static,
+    answer: impl FnOnce(&Share, &Index, &str, VersionName) -> Result<Response> + Send + 'static,
 ) -> Result<Response> {
     let most = app.settings.max_text_bytes;
     if text.len() > most {
@@ -197,9 +214,15 @@ async fn read_text(
             "the text is longer than {most} bytes; split it, or raise max_text_bytes (LAYTERM_MAX_TEXT_BYTES)"
         )));
     }
-    let (is_short, (version, loaded)) = (text.len() <= SHORT_TEXT, open(app, caller, vocabulary).await?);
-    let work = move || answer(&loaded.index, &text, (&*version).into());
-    if is_short { Ok(work()) } else { Ok(tokio::task::spawn_blocking(work).await?) }
+    let share = app.shares.of(caller);
+    // The turn comes first, since work that waited with its version would keep that in memory.
+    let turn = if text.len() > SHORT_TEXT { Some(share.turn(1).await?) } else { None };
+    let Served { version, loaded } = open(app, caller, vocabulary).await?;
+    let work = move |share: &Share| answer(share, &loaded.index, &text, (&*version).into());
+    match turn {
+        Some(turn) => turn.run(move || work(&share)).await,
+        None => share.run_short(work).await,
+    }
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -245,12 +268,17 @@ async fn annotate(
     Json(body): Json<AnnotateRequest>,
 ) -> Result<Response> {
     let unit = body.offsets.or(query.offsets).unwrap_or_default();
-    let AnnotateRequest { text, overlaps, exact, everything, groups, .. } = body;
-    let answer = move |index: &Index, text: &str, vocabulary| {
+    let AnnotateRequest { text, overlaps, exact, everything, mut groups, .. } = body;
+    let answer = move |share: &Share, index: &Index, text: &str, vocabulary| {
+        groups.sort_unstable();
+        groups.dedup();
+        let most = share.max_answer_bytes / USUAL_MATCH_BYTES;
         let selection = Selection { overlaps, exact, everything, groups: &groups };
-        let matches = index.annotate(text, selection, unit);
-        let bytes = 300 * (matches.len() + 1);
-        Json(Annotations { vocabulary, matches }).of_about(bytes)
+        let matches = index.annotate_up_to(most + 1, text, selection, unit);
+        if matches.len() > most {
+            return Err(share.answer_is_too_large());
+        }
+        share.answer(Annotations { vocabulary, matches })
     };
     read_text((&app, &caller, &name), text, answer).await
 }
@@ -278,8 +306,8 @@ async fn expand(
             .because(format!("a query may have at most {SHORT_TEXT} bytes; `annotate` reads whole texts")));
     }
     let unit = body.offsets.or(query.offsets).unwrap_or_default();
-    let answer = move |index: &Index, text: &str, vocabulary| {
-        Json(Expansions { vocabulary, terms: index.expand(text, unit) }).into_response()
+    let answer = move |share: &Share, index: &Index, text: &str, vocabulary| {
+        share.answer(Expansions { vocabulary, terms: index.expand(text, unit) })
     };
     read_text((&app, &caller, &name), body.text, answer).await
 }
@@ -317,8 +345,8 @@ async fn simplify(
 ) -> Result<Response> {
     let unit = body.offsets.or(query.offsets).unwrap_or_default();
     let style = body.style;
-    let answer = move |index: &Index, text: &str, vocabulary| {
-        Json(SimplifyAnswer { vocabulary, simplified: index.simplify(text, style, unit) }).into_response()
+    let answer = move |share: &Share, index: &Index, text: &str, vocabulary| {
+        share.answer(SimplifyAnswer { vocabulary, simplified: index.simplify(text, style, unit) })
     };
     read_text((&app, &caller, &name), body.text, answer).await
 }

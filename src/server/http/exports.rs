@@ -11,7 +11,7 @@ use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
 use serde::Deserialize;
 use tokio::runtime::Handle;
-use tokio::sync::mpsc;
+use tokio::sync::{OwnedSemaphorePermit, mpsc};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
@@ -23,6 +23,7 @@ use super::extract::{Path, Query};
 use super::vocabularies::visible;
 use crate::apps::Index;
 use crate::formats::write::{ExportScope, chv, fhir, skos, sssom, synonyms, table};
+use crate::server::background;
 use crate::server::problem::Result;
 use crate::server::store::vocabularies::Version;
 use crate::vocabulary::{ERRATA_SOURCE, Entry, LOCAL_SOURCE, Record};
@@ -100,10 +101,11 @@ impl Write for Pipe {
 type Writer = Box<dyn FnOnce(&mut dyn Write) -> io::Result<()> + Send>;
 
 /// A body that ends properly only if its writer succeeded. After an error or a panic, the connection is cut.
-fn streamed(app: &App, write: Writer) -> Body {
+fn streamed(app: &App, place: OwnedSemaphorePermit, write: Writer) -> Body {
     let (chunks, received) = mpsc::channel(CHUNKS_AHEAD);
     let pipe = Pipe { chunks, patience: Duration::from_secs(app.settings.stall_seconds) };
-    let writer = tokio::task::spawn_blocking(move || {
+    let writer = background::spawn(move || {
+        let _place = place;
         let mut out = BufWriter::with_capacity(CHUNK_BYTES, pipe);
         let written = write(&mut out).and_then(|()| out.flush());
         // Dropped whole, it would wait for a stalled client a second time.
@@ -140,7 +142,11 @@ async fn writer(app: App, version: &Version, scope: ExportScope, format: Format)
     let write: fn(&mut dyn Write, &ExportScope, &Index) -> io::Result<()> = match format {
         Format::Chv => return Ok(Box::new(move |out| for_each_row(&app, &scope, |row| chv::write_row(out, row)))),
         Format::Csv => {
-            let loaded = if app.can_load(version) { Some(app.load(version).await?.vocabulary.clone()) } else { None };
+            let loaded = if app.versions.can_load(version) {
+                Some(app.versions.load(version).await?.vocabulary.clone())
+            } else {
+                None
+            };
             let coded = loaded.filter(|vocabulary| table::has_codes(vocabulary));
             return Ok(Box::new(move |out| {
                 table::write_header(out, coded.is_some())?;
@@ -152,7 +158,7 @@ async fn writer(app: App, version: &Version, scope: ExportScope, format: Format)
         Format::Skos => skos::write,
         Format::Fhir => fhir::write,
     };
-    let loaded = app.load(version).await?;
+    let loaded = app.versions.load(version).await?;
     Ok(Box::new(move |out| write(out, &scope, &loaded.index)))
 }
 
@@ -182,8 +188,10 @@ async fn export_vocabulary(
     let scope = scope(&version, choice.additions.unwrap_or_default());
     let (media_type, extension) = choice.format.media_type_and_extension();
     let named = [(header::CONTENT_DISPOSITION, disposition(&scope, extension))];
-    let write = writer(app.clone(), &version, scope, choice.format).await?;
-    tagged(&app, &version, &headers, || {
-        Ok(([(header::CONTENT_TYPE, media_type)], named, streamed(&app, write)).into_response())
-    })
+    let download = async {
+        let place = app.shares.of(&caller).place()?;
+        let write = writer(app.clone(), &version, scope, choice.format).await?;
+        Ok(([(header::CONTENT_TYPE, media_type)], named, streamed(&app, place, write)).into_response())
+    };
+    tagged(&app, &version, &headers, download).await
 }

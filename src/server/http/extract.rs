@@ -1,5 +1,6 @@
 //! Extractors whose failures are problems that name the parameter or field.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::extract::{FromRequest, FromRequestParts, Request};
@@ -12,7 +13,14 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::App;
+use super::shares::{Admission, Share};
 use crate::server::problem::{Code, Problem, Result};
+use crate::server::service::lock;
+
+/// A body is charged in parts of this size, and its first is free.
+const BODY_PART_BYTES: usize = 64 << 10;
+/// A larger body can take over ten milliseconds to parse.
+const LARGE_BODY_BYTES: usize = 256 << 10;
 
 pub struct Path<T>(pub T);
 
@@ -41,46 +49,67 @@ impl<T: DeserializeOwned> FromRequestParts<App> for Query<T> {
 /// JSON, whatever the `Content-Type` says: curl's `-d` sends a form's.
 pub struct Json<T>(pub T);
 
-impl<T: DeserializeOwned> FromRequest<App> for Json<T> {
+impl<T: DeserializeOwned + Send + 'static> FromRequest<App> for Json<T> {
     type Rejection = Problem;
 
     async fn from_request(request: Request, app: &App) -> Result<Self> {
-        parse(&read_body(request, app).await?).map(Json)
+        read_json(request, app, app.settings.max_json_bytes(), parse).await.map(Json)
     }
 }
 
 /// Likewise, where no body at all stands for the default.
 pub struct OptionalJson<T>(pub T);
 
-impl<T: DeserializeOwned + Default> FromRequest<App> for OptionalJson<T> {
+impl<T: DeserializeOwned + Default + Send + 'static> FromRequest<App> for OptionalJson<T> {
     type Rejection = Problem;
 
     async fn from_request(request: Request, app: &App) -> Result<Self> {
-        let body = read_body(request, app).await?;
-        let given: Option<T> = if body.trim_ascii().is_empty() { None } else { parse(&body)? };
+        let parse = |body: &[u8]| if body.trim_ascii().is_empty() { Ok(None::<T>) } else { parse(body) };
+        let given = read_json(request, app, app.settings.max_json_bytes(), parse).await?;
         Ok(OptionalJson(given.unwrap_or_default()))
     }
 }
 
-async fn read_body(request: Request, app: &App) -> Result<Vec<u8>> {
-    // Escapes can make a text six times as long.
-    let most = (8 * app.settings.max_text_bytes as u64).max(8 << 20);
+/// Reads a body of at most so many bytes. Its memory and its parsing are charged to the request's key.
+pub async fn read_json<T: Send + 'static>(
+    request: Request,
+    app: &App,
+    most: usize,
+    parse: fn(&[u8]) -> Result<T>,
+) -> Result<T> {
     let too_large = || Code::TooLarge.because(format!("a JSON body may have at most {most} bytes; send it in parts"));
-    if content_length(request.headers()) > most {
+    if content_length(request.headers()) > most as u64 {
         return Err(too_large());
     }
+    let admission = request.extensions().get::<Arc<Admission>>().cloned();
+    let admission = admission.ok_or_else(|| Problem::internal("a route without a key read a body"))?;
     let mut chunks = request.into_body().into_data_stream();
-    let mut body = Vec::new();
+    // After a refusal the rest is still read, since many clients read no answer until they have sent it all.
+    let (mut received, mut length) = (Ok((Vec::new(), Vec::new())), 0);
     while let Some(chunk) = next_chunk(app, &mut chunks).await? {
-        body.extend_from_slice(&chunk);
-        if body.len() as u64 > most {
+        length += chunk.len();
+        if length > most {
             return Err(too_large());
         }
+        received = received.and_then(|(mut body, mut charges)| {
+            body.extend_from_slice(&chunk);
+            while length > (charges.len() + 1) * BODY_PART_BYTES {
+                charges.push(admission.share.charge(BODY_PART_BYTES)?);
+            }
+            Result::<_>::Ok((body, charges))
+        });
     }
-    Ok(body)
+    let (body, charges) = received?;
+    *lock(&admission.charges) = charges;
+    let parse = move |_: &Share| parse(&body);
+    if length > LARGE_BODY_BYTES {
+        admission.share.run_aside(parse).await
+    } else {
+        admission.share.run_short(parse).await
+    }
 }
 
-fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T> {
+pub fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T> {
     let malformed = |error| Code::BadRequest.because(format!("the body is not JSON: {error}"));
     let mut json = serde_json::Deserializer::from_slice(body);
     let value = serde_path_to_error::deserialize(&mut json).map_err(|error| match error.inner().is_data() {
@@ -93,15 +122,8 @@ fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T> {
 
 impl<T: Serialize> IntoResponse for Json<T> {
     fn into_response(self) -> Response {
-        self.of_about(2048)
-    }
-}
-
-impl<T: Serialize> Json<T> {
-    /// The response, written into room for this many bytes.
-    pub fn of_about(self, bytes: usize) -> Response {
         // A `Vec` takes many small writes faster than the buffer that axum's `Json` uses.
-        let mut body = Vec::with_capacity(bytes);
+        let mut body = Vec::with_capacity(2048);
         match serde_json::to_writer(&mut body, &self.0) {
             Ok(()) => {
                 ([(header::CONTENT_TYPE, header::HeaderValue::from_static("application/json"))], body).into_response()

@@ -1,7 +1,9 @@
 //! The HTTP front: parse, authorise, call, render. Doc comments on handlers and their types become `openapi.yaml`.
 
 mod access;
+mod answer;
 mod apps;
+mod connections;
 mod corpora;
 mod evaluations;
 mod exports;
@@ -23,6 +25,7 @@ mod problem;
 mod publishing;
 mod reviews;
 mod session;
+mod shares;
 mod suggestions;
 mod upload;
 mod vocabularies;
@@ -39,8 +42,12 @@ use axum::extract::DefaultBodyLimit;
 use axum::http::{HeaderName, HeaderValue, header};
 use axum::middleware::{from_fn, from_fn_with_state};
 use axum::response::IntoResponse;
+use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
+use tokio_util::sync::CancellationToken;
 use tower_http::catch_panic::CatchPanicLayer;
+use tower_http::compression::predicate::SizeAbove;
+use tower_http::compression::{CompressionLayer, CompressionLevel};
 use tower_http::cors::{AllowOrigin, CorsLayer};
 use tower_http::request_id::{MakeRequestUuid, PropagateRequestIdLayer, SetRequestIdLayer};
 use tower_http::set_header::SetResponseHeaderLayer;
@@ -53,7 +60,10 @@ use crate::server::service::Service;
 
 /// Imports each hold a connection for as long as they take, so only a few run at once.
 const IMPORTS_AT_ONCE: usize = 2;
-const MAPPINGS_AT_ONCE: usize = 4;
+/// A smaller answer fits in one packet as it is.
+const MIN_COMPRESSED_BYTES: u64 = 1024;
+/// Twice as fast as gzip's usual level, and nearly as small.
+const COMPRESSION: CompressionLevel = CompressionLevel::Precise(3);
 
 /// The state of all routes.
 #[derive(Clone)]
@@ -64,8 +74,7 @@ struct Shared {
     gate: access::Gate,
     metrics: metrics::Metrics,
     imports: Semaphore,
-    /// Mapping uses every core, and any app may ask for it, so requests take turns.
-    mappings: Arc<Semaphore>,
+    shares: shares::Shares,
 }
 
 impl Deref for App {
@@ -131,13 +140,26 @@ fn cors(origins: &[String]) -> anyhow::Result<CorsLayer> {
     Ok(layer.max_age(Duration::from_secs(3600)))
 }
 
-pub fn router(service: Arc<Service>) -> anyhow::Result<Router> {
+/// Answers requests until shutdown, and then until those under way are done.
+pub fn serve(
+    listener: TcpListener,
+    service: Arc<Service>,
+    shutdown: CancellationToken,
+) -> anyhow::Result<impl Future<Output = ()>> {
+    let router = router(service.clone())?;
+    Ok(async move {
+        let serving = connections::serve(listener, router, &service.settings, &shutdown);
+        tokio::join!(serving, shutdown.run_until_cancelled(service.versions.watch()));
+    })
+}
+
+fn router(service: Arc<Service>) -> anyhow::Result<Router> {
     let app = App(Arc::new(Shared {
+        shares: shares::Shares::new(&service.settings),
         service,
         gate: Default::default(),
         metrics: Default::default(),
         imports: Semaphore::new(IMPORTS_AT_ONCE),
-        mappings: Arc::new(Semaphore::new(MAPPINGS_AT_ONCE)),
     }));
     let unless_set = |name, value| SetResponseHeaderLayer::if_not_present(name, HeaderValue::from_static(value));
     // As one tuple, outermost first, the layers wrap each route once.
@@ -154,8 +176,10 @@ pub fn router(service: Arc<Service>) -> anyhow::Result<Router> {
     );
     let mut router = Router::from(api())
         .route_layer(from_fn_with_state(app.clone(), access::admit))
-        .merge(openapi::routes())
         .merge(pages::routes().layer(unless_set(header::CONTENT_SECURITY_POLICY, pages::CONTENT_SECURITY_POLICY)))
+        .layer(CompressionLayer::new().quality(COMPRESSION).compress_when(SizeAbove::new(MIN_COMPRESSED_BYTES)))
+        // These are large and need no key, so anyone could keep the server busy compressing them.
+        .merge(openapi::routes())
         .fallback(async || Code::NotFound.because("there is no such route; /docs lists them"))
         .method_not_allowed_fallback(async || {
             Code::MethodNotAllowed.because("the route does not take this method; see /docs")

@@ -35,7 +35,7 @@ impl IntoResponse for Problem {
         let mut response = (status, [(header::CONTENT_TYPE, MEDIA_TYPE)], Json(body)).into_response();
         let advice = match self.code {
             Code::Unauthenticated => (header::WWW_AUTHENTICATE, "Bearer"),
-            Code::RateLimited => (header::RETRY_AFTER, "1"),
+            Code::RateLimited | Code::Overloaded => (header::RETRY_AFTER, "1"),
             Code::QueueFull | Code::DatabaseUnavailable | Code::EncoderUnavailable => (header::RETRY_AFTER, "5"),
             _ => return response,
         };

@@ -46,7 +46,9 @@ async fn publish_version(
     let mut work = begin_once!(once, &app, StatusCode::CREATED, &references);
     let attachments = app.attachments(references);
     let version = publishing::publish_next(&mut work.transaction, &vocabulary, &caller.name, &attachments).await?;
-    work.commit(&version).await.inspect(|_| app.forget_names())
+    let answer = work.commit(&version).await?;
+    app.versions.refresh().await;
+    Ok(answer)
 }
 
 #[derive(Deserialize, utoipa::IntoParams)]

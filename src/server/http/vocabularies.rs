@@ -44,7 +44,7 @@ impl From<&Version> for VersionName {
 
 /// The version that a route names. Only curators can reach a draft.
 pub async fn visible(app: &App, caller: &Caller, id_or_name: &str) -> Result<Arc<Version>> {
-    let version = app.version(id_or_name).await?;
+    let version = app.versions.resolve(id_or_name).await?;
     if version.published_at.is_some() || caller.role >= Role::Curator {
         Ok(version)
     } else {
@@ -167,6 +167,6 @@ async fn delete_vocabulary(State(app): State<App>, Path(vocabulary): Path<String
         return Err(Code::InUse.because("this name has several versions; delete one by its id"));
     }
     app.store.delete_vocabulary(version.id).await?;
-    app.forget_names();
+    app.versions.refresh().await;
     Ok(StatusCode::NO_CONTENT)
 }

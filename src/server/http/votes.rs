@@ -18,10 +18,10 @@ use super::extract::{Json, Path};
 use super::idempotency::{IdempotencyKey, Once, begin_once};
 use crate::review::{self, CheckedJudgement, Imported, Judgement, Refusal};
 use crate::server::problem::{Code, Result};
-use crate::server::service::Loaded;
 use crate::server::store::ballots;
 use crate::server::store::reviews::{self, OwnConcept, Review, ReviewFilter};
 use crate::server::store::vocabularies::Version;
+use crate::server::versions::Loaded;
 
 const MAX_DECISIONS: usize = 5000;
 
@@ -54,7 +54,7 @@ struct Checked {
 
 async fn check(app: &App, vocabulary: &str, mut judgements: Vec<Judgement>) -> Result<Checked> {
     let version = app.store.vocabulary(vocabulary).await?;
-    let loaded = app.load(&version).await?;
+    let loaded = app.versions.load(&version).await?;
     for sense in judgements.iter_mut().flat_map(|judgement| &mut judgement.concepts) {
         sense.cui = loaded.vocabulary.current_cui(sense.cui.trim()).to_owned();
     }

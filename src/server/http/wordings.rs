@@ -45,7 +45,7 @@ async fn set_wording(
     let explanation = request.explanation.as_deref().map(str::trim);
     review::check_wording(consumer_name, explanation).map_err(|reason| Code::InvalidRequest.because(reason))?;
     let version = app.store.vocabulary(&vocabulary).await?;
-    let loaded = app.load(&version).await?;
+    let loaded = app.versions.load(&version).await?;
     let missing = || Code::NotFound.because("this version has no such concept; `lookup` finds a term's");
     let concept = loaded.vocabulary.concept(loaded.vocabulary.find_concept(&cui).ok_or_else(missing)?);
     Ok(Json(app.store.set_wording(&version.name, &concept.cui, [consumer_name, explanation], &caller.name).await?))

@@ -54,7 +54,7 @@ pub async fn submit_import(
         import: Some(Import { sources, requested_by: holder.to_owned(), may_replace }),
         ..Plan::default()
     };
-    super::enqueue(service, transaction, &plan, &[]).await
+    store::jobs::create(transaction, &plan, &[], service.settings.max_queued_jobs).await
 }
 
 pub(super) async fn perform(
@@ -82,7 +82,7 @@ pub(super) async fn perform(
         return Err(Cancelled.into());
     }
     transaction.commit().await.map_err(Problem::from)?;
-    service.forget_names();
+    service.versions.forget_names();
     Ok(())
 }
 

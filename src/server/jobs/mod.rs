@@ -1,7 +1,6 @@
 //! Runs the long work: submission, progress, cancellation and recovery.
 //!
-//! graphile_worker hands each job to one worker, and to another if that one's heartbeat stops. Everything else lives
-//! in our own table, where only a job's latest attempt can write.
+//! The `jobs` table is the queue. Each attempt at a job has a number, and only the latest can write.
 
 mod attempt;
 mod import;
@@ -112,16 +111,5 @@ pub async fn submit(
         Some(labels) => labels,
         None => store::reviews::decisions(&mut *transaction, &plan.vocabulary_name).await?,
     };
-    enqueue(service, transaction, &plan, &decisions).await
-}
-
-async fn enqueue(
-    service: &Service,
-    transaction: &mut PgConnection,
-    plan: &Plan,
-    decisions: &[Decision],
-) -> Result<Job> {
-    let job = store::jobs::create(transaction, plan, decisions, service.settings.max_queued_jobs).await?;
-    queue::enqueue(service, transaction, job.id).await?;
-    Ok(job)
+    store::jobs::create(transaction, &plan, &decisions, service.settings.max_queued_jobs).await
 }

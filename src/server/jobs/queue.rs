@@ -1,89 +1,62 @@
-//! Our use of graphile_worker.
+//! Workers take jobs from the `jobs` table, and put back those of workers that have died.
 
-use std::collections::HashSet;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
-use graphile_worker::{IntoTaskHandlerResult, JobSpec, TaskHandler, WorkerContext, WorkerOptions, WorkerUtils};
-use serde::{Deserialize, Serialize};
-use sqlx::PgConnection;
+use foldhash::HashMap;
+use futures_util::future::join_all;
+use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
-use uuid::Uuid;
 
-use crate::server::problem::{Code, Result};
+use super::attempt::{self, RETRY_AFTER};
+use crate::server::problem::Result;
 use crate::server::service::Service;
-use crate::server::store::QUEUE_SCHEMA;
+use crate::server::store::jobs::{Heartbeat, Job};
+use crate::server::store::{self, Store};
 
-const HEARTBEAT: Duration = Duration::from_secs(2);
-/// A worker that has been silent for this long loses its jobs.
-const SILENCE: Duration = Duration::from_secs(12);
-
-#[derive(Serialize, Deserialize)]
-struct RunJob {
-    id: Uuid,
-}
-
-#[derive(Clone)]
-struct Shared {
-    service: Arc<Service>,
-    shutdown: CancellationToken,
-    /// The jobs that this process is running.
-    running: Arc<Mutex<HashSet<Uuid>>>,
-}
-
-impl std::fmt::Debug for Shared {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.write_str("Shared")
-    }
-}
-
-impl TaskHandler for RunJob {
-    const IDENTIFIER: &'static str = "run_job";
-
-    async fn run(self, context: WorkerContext) -> impl IntoTaskHandlerResult {
-        let Shared { service, shutdown, running } =
-            context.get_ext::<Shared>().expect("the worker was given it").clone();
-        let running = || running.lock().unwrap_or_else(PoisonError::into_inner);
-        // After an outage, the queue may hand a job to another slot of the process that is still running it.
-        while !running().insert(self.id) {
-            tokio::time::sleep(Duration::from_millis(250)).await;
-        }
-        let outcome = super::attempt::run(&service, self.id, &shutdown).await;
-        running().remove(&self.id);
-        // The queue takes one job for each notice or poll, so short jobs would otherwise run only one a second.
-        sqlx::query(r#"NOTIFY "jobs:insert""#).execute(service.store.pool()).await.ok();
-        outcome
-    }
-}
-
-pub(super) async fn enqueue(service: &Service, transaction: &mut PgConnection, id: Uuid) -> Result<()> {
-    let mut queue = WorkerUtils::new(service.store.pool().clone(), QUEUE_SCHEMA).with_executor(transaction);
-    // Our own table bounds the attempts, and records why a job was given up.
-    let spec = JobSpec { max_attempts: Some(i16::MAX), ..JobSpec::default() };
-    let queued = queue.add_job(RunJob { id }, spec).await;
-    queued.map(drop).map_err(|error| Code::DatabaseUnavailable.because(format!("the job could not be queued: {error}")))
-}
+const POLL_EVERY: Duration = Duration::from_millis(250);
+const CHECK_EVERY: Duration = Duration::from_secs(1);
+/// A worker is dead once this many checks have found no new heartbeat.
+const MAX_SILENT_CHECKS: u32 = 12;
 
 /// Runs jobs until shutdown, through any outage of the database.
 pub async fn run_workers(service: Arc<Service>, shutdown: CancellationToken) {
-    while service.settings.workers > 0 && !shutdown.is_cancelled() {
-        let options = WorkerOptions::default()
-            .pg_pool(service.store.pool().clone())
-            .schema(QUEUE_SCHEMA)
-            .concurrency(service.settings.workers)
-            .heartbeat_interval(HEARTBEAT)
-            .sweep_interval(HEARTBEAT)
-            .sweep_threshold(SILENCE)
-            .recovery_delay(Duration::ZERO)
-            .listen_os_shutdown_signals(false)
-            .shutdown_signal(shutdown.clone().cancelled_owned())
-            .shutdown_interrupted_job_retry_delay(Duration::ZERO)
-            .add_extension(Shared { service: service.clone(), shutdown: shutdown.clone(), running: Arc::default() })
-            .define_job::<RunJob>();
-        let work = async { anyhow::Ok(options.init().await?.run().await?) };
-        if let Err(error) = work.await {
-            tracing::warn!(%error, "the job queue stopped; starting it again");
-            shutdown.run_until_cancelled(tokio::time::sleep(Duration::from_secs(1))).await;
+    let workers = (0..service.settings.workers).map(|_| work(&service, &shutdown));
+    tokio::join!(join_all(workers), shutdown.run_until_cancelled(recover_from_deaths(&service.store)));
+}
+
+async fn work(service: &Arc<Service>, shutdown: &CancellationToken) {
+    while !shutdown.is_cancelled() {
+        match claim_next(service).await {
+            Ok(Some(job)) => attempt::run(service, &job, shutdown).await,
+            Ok(None) => drop(shutdown.run_until_cancelled(sleep(POLL_EVERY)).await),
+            Err(_) => drop(shutdown.run_until_cancelled(sleep(RETRY_AFTER)).await),
+        }
+    }
+}
+
+async fn claim_next(service: &Service) -> Result<Option<Job>> {
+    while let Some(id) = service.store.next_queued_job().await? {
+        let own_models = super::work::own_models(&service.settings.resources);
+        if let Some(job) = store::jobs::claim(service.store.pool(), id, &own_models).await? {
+            return Ok(Some(job));
+        }
+    }
+    Ok(None)
+}
+
+/// Silence is counted in checks that the database answered, and not in time, so an outage is no worker's death.
+async fn recover_from_deaths(store: &Store) {
+    let mut silent_checks = HashMap::<Heartbeat, u32>::default();
+    loop {
+        sleep(CHECK_EVERY).await;
+        let Ok(heartbeats) = store.heartbeats().await else { continue };
+        let count = |heartbeat| (heartbeat, silent_checks.get(&heartbeat).map_or(0, |checks| checks + 1));
+        silent_checks = heartbeats.into_iter().map(count).collect();
+        for (heartbeat, _) in silent_checks.iter().filter(|&(_, &checks)| checks >= MAX_SILENT_CHECKS) {
+            if let Ok(true) = store.interrupt_job(heartbeat).await {
+                tracing::warn!(job = %heartbeat.id, "a job's worker has died; the job is back in the queue");
+            }
         }
     }
 }

@@ -128,7 +128,7 @@ impl Work {
             }
         };
         let loaded = tokio::select! {
-            loaded = self.service.load(&version) => loaded?,
+            loaded = self.service.versions.load(&version) => loaded?,
             () = cancelled => return Err(Cancelled.into()),
         };
         let work = move || {

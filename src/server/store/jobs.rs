@@ -1,4 +1,4 @@
-//! Jobs: what each is to do, and where it stands. The queue only says which to run next.
+//! Jobs: what each is to do, and where it stands.
 
 use std::collections::BTreeMap;
 
@@ -114,6 +114,14 @@ pub struct Job {
     pub interruptions: i32,
 }
 
+/// A running job's latest sign of life.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, sqlx::FromRow)]
+pub struct Heartbeat {
+    pub id: Uuid,
+    heartbeats: i64,
+}
+
+/// The job is queued when the transaction commits.
 pub async fn create(
     transaction: &mut PgConnection,
     plan: &Plan,
@@ -150,16 +158,15 @@ pub async fn create(
     Ok(job)
 }
 
-/// Starts a new attempt at a job, unless it has finished, and records the models that its worker brings.
+/// Starts a new attempt at a job, if it is still queued, and records the models that its worker brings.
 pub async fn claim(
     executor: impl sqlx::PgExecutor<'_>,
     id: Uuid,
     models: &BTreeMap<String, String>,
 ) -> Result<Option<Job>> {
-    let query =
-        "UPDATE jobs SET attempt = nextval('attempts'), interruptions = interruptions + (status = 'running')::int,
+    let query = "UPDATE jobs SET attempt = nextval('attempts'), heartbeats = heartbeats + 1,
             status = 'running', stage = 'loading', progress = 0, started_at = now(), models = models || $2
-        WHERE id = $1 AND status IN ('queued', 'running') RETURNING *";
+        WHERE id = $1 AND status = 'queued' RETURNING *";
     Ok(sqlx::query_as(query).bind(id).bind(Json(models)).fetch_optional(executor).await?)
 }
 
@@ -193,6 +200,8 @@ pub async fn succeed(
     features: &[String],
     progress: &Progress,
 ) -> Result<bool> {
+    // A worker that froze before its commit would keep the row locked, and the job from all others.
+    sqlx::raw_sql("SET LOCAL idle_in_transaction_session_timeout = '10s'").execute(&mut *transaction).await?;
     let query = sqlx::query(
         "UPDATE jobs SET status = 'succeeded', stage = NULL, progress = 1, finished_at = clock_timestamp(),
             timings = $3, summary = $4, feature_names = $5
@@ -260,7 +269,8 @@ impl Store {
     /// False if this attempt no longer owns the job.
     pub async fn report_progress(&self, job: &Job, progress: &Progress) -> Result<bool> {
         let (stage, fraction) = progress.now();
-        let query = "UPDATE jobs SET stage = $3, progress = $4, timings = $5 WHERE id = $1 AND attempt = $2 AND status = 'running'";
+        let query = "UPDATE jobs SET stage = $3, progress = $4, timings = $5, heartbeats = heartbeats + 1
+            WHERE id = $1 AND attempt = $2 AND status = 'running'";
         let query = sqlx::query(query).bind(job.id).bind(job.attempt).bind(<&str>::from(stage)).bind(fraction);
         Ok(query.bind(Json(progress.timings())).execute(&self.pool).await?.rows_affected() == 1)
     }
@@ -275,9 +285,20 @@ impl Store {
         Ok(query.execute(&self.pool).await?.rows_affected() == 1)
     }
 
-    /// A job that has been deleted is finished too.
-    pub async fn is_job_finished(&self, id: Uuid) -> Result<bool> {
-        let query = "SELECT NOT EXISTS (SELECT FROM jobs WHERE id = $1 AND status IN ('queued', 'running'))";
-        Ok(sqlx::query_scalar(query).bind(id).fetch_one(&self.pool).await?)
+    /// The job that has waited longest.
+    pub async fn next_queued_job(&self) -> Result<Option<Uuid>> {
+        let query = "SELECT id FROM jobs WHERE status = 'queued' ORDER BY created_at LIMIT 1";
+        Ok(sqlx::query_scalar(query).fetch_optional(&self.pool).await?)
+    }
+
+    pub async fn heartbeats(&self) -> Result<Vec<Heartbeat>> {
+        Ok(sqlx::query_as("SELECT id, heartbeats FROM jobs WHERE status = 'running'").fetch_all(&self.pool).await?)
+    }
+
+    /// Puts a dead worker's job back in line, and counts that. False if the worker has given a sign of life after all.
+    pub async fn interrupt_job(&self, last: &Heartbeat) -> Result<bool> {
+        let query = "UPDATE jobs SET status = 'queued', stage = NULL, interruptions = interruptions + 1
+            WHERE id = $1 AND heartbeats = $2 AND status = 'running'";
+        Ok(sqlx::query(query).bind(last.id).bind(last.heartbeats).execute(&self.pool).await?.rows_affected() == 1)
     }
 }

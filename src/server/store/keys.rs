@@ -44,8 +44,11 @@ pub struct Secret(String);
 pub type SecretHash = [u8; 32];
 
 impl Secret {
+    /// Every key that layterm makes starts with this.
+    pub const PREFIX: &str = "lt_";
+
     pub fn generate() -> Secret {
-        Secret(format!("lt_{}", hex::encode(rand::random::<[u8; 24]>())))
+        Secret(format!("{}{}", Secret::PREFIX, hex::encode(rand::random::<[u8; 24]>())))
     }
 
     pub fn expose(&self) -> &str {

@@ -11,6 +11,7 @@ pub mod publishing;
 mod records;
 pub mod references;
 pub mod reviews;
+mod setup;
 pub mod suggestions;
 mod term_keys;
 pub mod vocabularies;
@@ -20,7 +21,7 @@ use std::time::Duration;
 
 use anyhow::Context;
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
-use sqlx::{ConnectOptions, PgPool, Postgres};
+use sqlx::{ConnectOptions, Connection, PgPool, Postgres};
 use uuid::Uuid;
 
 pub use postgres::PrivatePostgres;
@@ -28,9 +29,6 @@ pub use postgres::PrivatePostgres;
 use crate::server::problem::{Code, Problem, Resource, Result};
 
 pub type Transaction = sqlx::Transaction<'static, Postgres>;
-
-/// The schema of the job queue's own tables.
-pub const QUEUE_SCHEMA: &str = "graphile_worker";
 
 #[derive(Clone, Debug)]
 pub struct Store {
@@ -45,35 +43,31 @@ pub struct Window {
 }
 
 impl Store {
-    /// Connects, and brings the schema up to date.
+    /// Connects, checks that layterm can work there, and brings the schema up to date.
     pub async fn open(options: PgConnectOptions, connections: u32) -> anyhow::Result<Store> {
-        let options = options.disable_statement_logging().application_name("layterm");
+        // PgBouncer refuses `extra_float_digits`, which does nothing for values that are sent in binary.
+        let options = options.disable_statement_logging().application_name("layterm").extra_float_digits(None);
+        // A connection of its own reports why it failed, where the pool would only time out.
+        let connect = async || options.connect().await.context("cannot connect to Postgres; check DATABASE_URL");
+        let (mut connection, mut second) = (connect().await?, connect().await?);
+        setup::check_sessions(&mut connection, &mut second).await?;
+        second.close().await?;
+        setup::check_server(&mut connection).await?;
+        // Several servers may start at once.
+        sqlx::raw_sql("SELECT pg_advisory_lock(hashtext('layterm migrations'))").execute(&mut connection).await?;
+        setup::check_privileges(&mut connection).await?;
+        setup::migrate(&mut connection).await?;
+
         let pool = PgPoolOptions::new()
             .max_connections(connections)
             .acquire_timeout(Duration::from_secs(5))
-            // Compiling a query costs more than any of ours takes to run. The timeout is for the queue's transactions:
-            // a worker that froze in one would keep all others from taking over its jobs.
+            // Compiling a query costs more than any of ours takes to run.
             .after_connect(|connection, _| {
-                Box::pin(async {
-                    sqlx::raw_sql("SET jit = off; SET idle_in_transaction_session_timeout = '10s'")
-                        .execute(connection)
-                        .await
-                        .map(drop)
-                })
-            })
-            .connect_lazy_with(options.clone());
-        // A connection of its own reports why it failed, where the pool would only time out.
-        let mut connection = options.connect().await.context("cannot connect to Postgres; check DATABASE_URL")?;
-        // The queue's migrations take no lock, and several servers may start at once.
-        sqlx::raw_sql("SELECT pg_advisory_lock(hashtext('layterm migrations'))").execute(&mut connection).await?;
-        sqlx::migrate!().run(&mut connection).await.context("cannot migrate the database")?;
-        graphile_worker::WorkerUtils::new(pool.clone(), QUEUE_SCHEMA)
-            .migrate()
-            .await
-            .context("cannot migrate the job queue")?;
-        let store = Store { pool };
+                Box::pin(async { sqlx::raw_sql("SET jit = off").execute(connection).await.map(drop) })
+            });
+        let store = Store { pool: pool.connect_lazy_with(options) };
         store.refresh_term_keys().await?;
-        sqlx::Connection::close(connection).await?;
+        connection.close().await?;
         Ok(store)
     }
 
@@ -81,6 +75,7 @@ impl Store {
         &self.pool
     }
 
+    /// It may pause while a file is read, whatever timeout the database has been given.
     pub async fn begin(&self) -> Result<Transaction> {
         Ok(self.pool.begin_with("BEGIN; SET LOCAL idle_in_transaction_session_timeout = 0").await?)
     }

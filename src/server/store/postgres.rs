@@ -179,6 +179,8 @@ impl Cluster {
         command.args(["-c", r#"exec 9<&0 </dev/null; exec "$@""#, "sh"]).arg(self.programs.join(program));
         // Its own process group keeps Ctrl-C from stopping Postgres before the requests that use it.
         command.stdin(self.take_over()?).env_clear().current_dir("/").process_group(0);
+        // On macOS, looking up a missing locale starts a thread, after which Postgres refuses to run.
+        command.env("LC_ALL", "C");
         match self.account {
             // The descriptor lets that user in, with no need to open up the folders above, such as /root.
             Some((user, group)) => {

@@ -14,8 +14,11 @@ use crate::formats::write::fhir::{designations, display, properties};
 use crate::formats::write::vocabulary_name;
 use crate::server::http::App;
 use crate::server::http::access::Caller;
-use crate::server::problem::{Code, Result};
+use crate::server::problem::{Code, Problem, Result};
 use crate::vocabulary::{Concept, Term};
+
+/// Translating one may mean a look at every concept.
+const MAX_CODINGS: usize = 20;
 
 pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
@@ -47,6 +50,8 @@ struct Question {
     property: Vec<String>,
     /// Ignored: names are in English.
     display_language: Option<String>,
+    /// Likewise.
+    language: Option<String>,
     /// Ignored: `version` chooses.
     date: Option<String>,
     /// Ignored: no concept is abstract.
@@ -62,8 +67,23 @@ pub(super) struct Coding {
     pub display: Option<String>,
 }
 
+/// The codings of a request that has a `coding` or a `codeableConcept`, or else a plain code. There is at least one.
+pub(super) fn given_codings(complex: Option<&String>, plain: Coding) -> Result<Vec<Coding>> {
+    let mut given = complex.map_or(Ok(vec![plain]), |text| codings(text))?;
+    given.retain(|coding| coding.code.is_some());
+    match given.len() {
+        0 => Err(no_code()),
+        1..=MAX_CODINGS => Ok(given),
+        _ => Err(Code::TooLarge.because(format!("a CodeableConcept may have at most {MAX_CODINGS} codings"))),
+    }
+}
+
+fn no_code() -> Problem {
+    Code::BadRequest.because("give `system` and `code`, or a `coding`")
+}
+
 /// Reads `system|code`, or a Coding or CodeableConcept as JSON.
-pub(super) fn codings(text: &str) -> Result<Vec<Coding>> {
+fn codings(text: &str) -> Result<Vec<Coding>> {
     if !text.starts_with('{') {
         let (system, code) = text.rsplit_once('|').map_or((None, text), |(system, code)| (Some(system), code));
         return Ok(vec![Coding { system: system.map(Into::into), code: Some(code.into()), ..Coding::default() }]);
@@ -79,14 +99,11 @@ impl Question {
     /// The code system, and those of the codings that claim to be in it.
     async fn open(&self, app: &App, caller: &Caller) -> Result<(System, Vec<Coding>)> {
         let plain = Coding { code: self.code.clone(), ..Coding::default() };
-        let mut given =
-            self.coding.as_ref().or(self.codeable_concept.as_ref()).map_or(Ok(vec![plain]), |text| codings(text))?;
-        given.retain(|coding| coding.code.is_some());
+        let mut given = given_codings(self.coding.as_ref().or(self.codeable_concept.as_ref()), plain)?;
         // A CodeableConcept may have other systems' codes beside ours.
         let claimed = given.iter().filter_map(|coding| coding.system.as_ref());
         let claimed = claimed.min_by_key(|url| vocabulary_name(url) == **url);
-        let url = self.url.as_ref().or(self.system.as_ref()).or(claimed).filter(|_| !given.is_empty()).cloned();
-        let url = url.ok_or_else(|| Code::BadRequest.because("give `system` and `code`, or a `coding`"))?;
+        let url = self.url.as_ref().or(self.system.as_ref()).or(claimed).cloned().ok_or_else(no_code)?;
         let name = |url: &str| vocabulary_name(split_version(url).0).into_owned();
         given.retain(|coding| coding.system.as_ref().is_none_or(|system| name(system) == name(&url)));
         let version = self.version.as_deref().or(given.first().and_then(|coding| coding.version.as_deref()));
@@ -125,9 +142,12 @@ pub(super) fn parameters(list: Vec<Value>) -> Value {
 )]
 async fn fhir_lookup(State(app): State<App>, caller: Caller, input: Input<Question>) -> Result<Response> {
     let (system, codings) = input.asked.open(&app, &caller).await?;
+    system.answer((&app, &caller), input, move |system, asked| look_up(system, &codings, &asked.property)).await
+}
+
+fn look_up(system: &System, codings: &[Coding], wanted: &[String]) -> Result<Value> {
     let found = codings.iter().find_map(|coding| system.find(coding));
     let (concept, terms) = found.ok_or_else(|| Code::NotFound.because(system.no_such_code()))?;
-    let wanted = &input.asked.property;
     let is_wanted = |code: &str| wanted.is_empty() || wanted.iter().any(|wanted| wanted == code || wanted == "*");
     let mut list = vec![
         text("name", &system.scope.name),
@@ -150,7 +170,7 @@ async fn fhir_lookup(State(app): State<App>, caller: Caller, input: Input<Questi
         value["name"] = "value".into();
         list.push(json!({"name": "property", "part": [{"name": "code", "valueCode": code}, value]}));
     }
-    system.answer(&app, &input, parameters(list))
+    Ok(parameters(list))
 }
 
 /// Read a concept's names and properties, given Parameters.
@@ -173,11 +193,16 @@ async fn fhir_lookup_by_post(app: State<App>, caller: Caller, input: Input<Quest
 )]
 async fn fhir_validate_code(State(app): State<App>, caller: Caller, input: Input<Question>) -> Result<Response> {
     let (system, codings) = input.asked.open(&app, &caller).await?;
+    system.answer((&app, &caller), input, move |system, asked| Ok(validate(system, &codings, asked.display))).await
+}
+
+/// Whether any of the codings is the system's, under one of its names.
+pub(super) fn validate(system: &System, codings: &[Coding], claimed_name: Option<String>) -> Value {
     let judge = |coding: &Coding| {
         let (concept, terms) = system.find(coding)?;
         let names = designations(concept, &terms).into_iter().map(|designation| designation.value);
         let mut names = names.chain([display(concept)]).map(str::to_lowercase);
-        let shown = coding.display.as_ref().or(input.asked.display.as_ref()).map(|shown| shown.to_lowercase());
+        let shown = coding.display.as_ref().or(claimed_name.as_ref()).map(|shown| shown.to_lowercase());
         Some((shown.is_none_or(|shown| names.any(|name| name == shown)), display(concept)))
     };
     let best = codings.iter().filter_map(judge).min_by_key(|&(is_valid, _)| !is_valid);
@@ -189,7 +214,7 @@ async fn fhir_validate_code(State(app): State<App>, caller: Caller, input: Input
     let mut list = vec![json!({"name": "result", "valueBoolean": message.is_none()})];
     list.extend(message.map(|message| text("message", &message)));
     list.extend(best.map(|(_, name)| text("display", name)));
-    system.answer(&app, &input, parameters(list))
+    parameters(list)
 }
 
 /// Check a code, given Parameters.

@@ -8,7 +8,7 @@ use utoipa::IntoParams;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::code_system::{Coding, codings, parameters, text};
+use super::code_system::{Coding, given_codings, parameters, text};
 use super::input::{General, Input};
 use super::{FhirResource, System};
 use crate::formats::write::fhir::{ALL_CODES, CONCEPT_MAP, display};
@@ -58,17 +58,10 @@ fn system_of(url: &str) -> String {
 impl Question {
     fn codings(&self) -> Result<Vec<Coding>> {
         let plain = Coding { code: self.code.clone(), ..Coding::default() };
-        let mut given = match self.coding.as_ref().or(self.codeable_concept.as_ref()) {
-            Some(text) => codings(text)?,
-            None => vec![plain],
-        };
-        given.retain(|coding| coding.code.is_some());
+        let mut given = given_codings(self.coding.as_ref().or(self.codeable_concept.as_ref()), plain)?;
         for coding in &mut given {
             coding.system = coding.system.take().or(self.system.clone());
             coding.version = coding.version.take().or(self.version.clone());
-        }
-        if given.is_empty() {
-            return Err(Code::BadRequest.because("give `system` and `code`, or a `coding`"));
         }
         Ok(given)
     }
@@ -154,7 +147,10 @@ impl System {
 async fn fhir_translate(State(app): State<App>, caller: Caller, input: Input<Question>) -> Result<Response> {
     let given = input.asked.codings()?;
     let system = input.asked.open(&app, &caller, &given).await?;
-    let target = input.asked.target();
+    system.answer((&app, &caller), input, move |system, asked| Ok(translate(system, &given, asked.target()))).await
+}
+
+fn translate(system: &System, given: &[Coding], target: Option<String>) -> Value {
     let found: Vec<_> = given.iter().flat_map(|coding| system.translations(coding, target.as_deref())).collect();
     let mut list = vec![json!({"name": "result", "valueBoolean": !found.is_empty()})];
     if found.is_empty() {
@@ -169,7 +165,7 @@ async fn fhir_translate(State(app): State<App>, caller: Caller, input: Input<Que
         ];
         list.push(json!({"name": "match", "part": parts}));
     }
-    system.answer(&app, &input, parameters(list))
+    parameters(list)
 }
 
 /// Translate a code, given Parameters.

@@ -8,8 +8,11 @@ use serde_json::{Map, Value};
 use utoipa::IntoParams;
 
 use crate::server::http::App;
-use crate::server::http::extract::{Json, Query};
+use crate::server::http::extract::{Query, parse, read_json};
 use crate::server::problem::{Code, Problem, Result};
+
+/// As much as an address can hold. Parsed, such JSON can take twenty times its size.
+const MAX_PARAMETERS_BYTES: usize = 64 << 10;
 
 /// What clients add to any request.
 #[derive(Deserialize, IntoParams)]
@@ -89,7 +92,7 @@ impl<T: DeserializeOwned + IntoParams + Send> FromRequest<App> for Input<T> {
             let Query(asked) = Query::from_request_parts(&mut parts, app).await?;
             return Ok(Input { asked, get_headers: Some(parts.headers) });
         }
-        let Json(posted) = Json::<Parameters>::from_request(Request::from_parts(parts, body), app).await?;
+        let posted: Parameters = read_json(Request::from_parts(parts, body), app, MAX_PARAMETERS_BYTES, parse).await?;
         let known: Vec<String> = T::into_params(|| None).into_iter().map(|parameter| parameter.name).collect();
         let pairs = posted.parameter.into_iter().map(|parameter| parameter.into_pair(&known));
         let query = serde_html_form::to_string(pairs.collect::<Result<Vec<_>>>()?).map_err(Problem::internal)?;

@@ -1,14 +1,16 @@
 //! A FHIR R4 terminology service. Each vocabulary is a code system, and also the value set of all its codes.
 
+mod address;
 mod code_system;
 mod concept_map;
 mod input;
 mod outcome;
+mod search;
 mod value_set;
 
 use std::sync::Arc;
 
-use axum::http::header;
+use axum::http::{HeaderValue, header};
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -16,6 +18,7 @@ use utoipa::IntoParams;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
+pub use address::{KeyInUrl, normalise};
 use input::{General, Input};
 pub use outcome::as_outcomes;
 
@@ -23,11 +26,12 @@ use super::App;
 use super::access::Caller;
 use super::apps::{self, tagged};
 use super::exports::scope;
+use super::shares::Share;
 use crate::formats::write::fhir::MEDIA_TYPE;
 use crate::formats::write::{ExportScope, vocabulary_name};
-use crate::server::problem::{Code, Result};
-use crate::server::service::Loaded;
+use crate::server::problem::{Code, Problem, Result};
 use crate::server::store::vocabularies::{self, Version};
+use crate::server::versions::{Loaded, Served};
 
 pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
@@ -35,6 +39,7 @@ pub fn routes() -> OpenApiRouter<App> {
         .merge(code_system::routes())
         .merge(value_set::routes())
         .merge(concept_map::routes())
+        .merge(search::routes())
 }
 
 /// A FHIR R4 resource.
@@ -60,27 +65,35 @@ fn split_version(canonical: &str) -> (&str, Option<&str>) {
     canonical.split_once('|').map_or((canonical, None), |(url, version)| (url, Some(version)))
 }
 
+fn explained(problem: Problem) -> Problem {
+    match problem.code {
+        Code::NotFound => Code::NotFound.because(
+            "no published vocabulary has that URL and version; the URL is `urn:layterm:` and its name, and the version its number",
+        ),
+        _ => problem,
+    }
+}
+
+/// Not even a curator gets a draft, which has no version number of its own to answer with.
+async fn published_version(app: &App, canonical: &str, number: Option<&str>) -> Result<Arc<Version>> {
+    let (url, pinned) = split_version(canonical);
+    let named = app.versions.resolve(&vocabulary_name(url)).await?;
+    named.published_at.ok_or_else(vocabularies::not_found)?;
+    match pinned.or(number).map(str::parse) {
+        Some(Err(_)) => Err(vocabularies::not_found()),
+        Some(Ok(number)) if number != named.version => {
+            Ok(Arc::new(app.store.numbered_version(&named.name, number).await?))
+        }
+        _ => Ok(named),
+    }
+}
+
 impl System {
     async fn open(app: &App, caller: &Caller, canonical: &str, number: Option<&str>) -> Result<System> {
-        let unknown = || {
-            Code::NotFound.because(
-                "no published vocabulary has that URL and version; the URL is `urn:layterm:` and its name, and the version its number",
-            )
-        };
-        let explained =
-            |problem: crate::server::problem::Problem| if problem.code == Code::NotFound { unknown() } else { problem };
-        let (url, pinned) = split_version(canonical);
-        let mut name = vocabulary_name(url);
-        if let Some(number) = pinned.or(number) {
-            let (number, latest) =
-                (number.parse().map_err(|_| unknown())?, app.version(&name).await.map_err(explained)?);
-            if latest.version != number {
-                name = app.store.numbered_version(&latest.name, number).await.map_err(explained)?.id.to_string().into();
-            }
-        }
-        let (version, loaded) = apps::open(app, caller, &name).await.map_err(explained)?;
-        // Not even for a curator: a draft has no version number of its own to answer with.
-        version.published_at.ok_or_else(vocabularies::not_found).map_err(explained)?;
+        let named = published_version(app, canonical, number).await.map_err(explained)?;
+        let is_pinned = number.is_some() || vocabulary_name(canonical) != named.name;
+        let id_or_name = if is_pinned { named.id.to_string() } else { named.name.clone() };
+        let Served { version, loaded } = apps::open(app, caller, &id_or_name).await.map_err(explained)?;
         Ok(System { scope: scope(&version, false), version, loaded })
     }
 
@@ -88,12 +101,21 @@ impl System {
         vocabulary_name(split_version(canonical).0) == self.scope.name
     }
 
-    /// The answer to a GET has an ETag.
-    fn answer<T>(&self, app: &App, input: &Input<T>, resource: Value) -> Result<Response> {
-        let answer = || Ok(FhirResource(resource).into_response());
-        match &input.get_headers {
-            Some(headers) => tagged(app, &self.version, headers, answer),
-            None => answer(),
+    /// Makes a resource within the caller's share. The answer to a GET has an ETag.
+    async fn answer<T: Send + 'static>(
+        self,
+        (app, caller): (&App, &Caller),
+        Input { asked, get_headers }: Input<T>,
+        resource: impl FnOnce(&System, T) -> Result<Value> + Send + 'static,
+    ) -> Result<Response> {
+        let (version, share) = (self.version.clone(), app.shares.of(caller));
+        let answer = share.run_short(move |share: &Share| {
+            let media_type = [(header::CONTENT_TYPE, HeaderValue::from_static(MEDIA_TYPE))];
+            Ok((media_type, share.answer(resource(&self, asked)?)?).into_response())
+        });
+        match &get_headers {
+            Some(headers) => tagged(app, &version, headers, answer).await,
+            None => answer.await,
         }
     }
 }
@@ -107,7 +129,7 @@ struct Mode {
 
 /// Read the FHIR CapabilityStatement.
 #[utoipa::path(
-    get, path = "/fhir/metadata", tag = "FHIR", security(("key" = ["app"])), params(Mode, General),
+    get, path = "/fhir/metadata", tag = "FHIR", security(()), params(Mode, General),
     responses((status = OK, description = "A CapabilityStatement", body = FhirResource, content_type = "application/fhir+json"))
 )]
 async fn fhir_metadata(input: Input<Mode>) -> Result<FhirResource> {
@@ -117,6 +139,11 @@ async fn fhir_metadata(input: Input<Mode>) -> Result<FhirResource> {
     let resource = |kind: &str, operations: &[&str]| {
         let operation = |name| json!({"name": name, "definition": format!("http://hl7.org/fhir/OperationDefinition/{kind}-{name}")});
         json!({"type": kind, "operation": operations.iter().map(operation).collect::<Vec<_>>()})
+    };
+    let searchable = |mut resource: Value| {
+        resource["interaction"] = json!([{"code": "search-type"}]);
+        resource["searchParam"] = json!([{"name": "url", "type": "uri"}, {"name": "version", "type": "token"}]);
+        resource
     };
     Ok(FhirResource(json!({
         "resourceType": "CapabilityStatement",
@@ -129,8 +156,12 @@ async fn fhir_metadata(input: Input<Mode>) -> Result<FhirResource> {
         "format": ["json", MEDIA_TYPE],
         "rest": [{
             "mode": "server",
-            "security": {"description": "Send the header `Authorization: Bearer KEY`."},
-            "resource": [resource("CodeSystem", &["lookup", "validate-code"]), resource("ValueSet", &["expand"]), resource("ConceptMap", &["translate"])],
+            "security": {"description": "Send the header `Authorization: Bearer KEY`, or use /fhir/KEY as the base URL of an app key."},
+            "resource": [
+                searchable(resource("CodeSystem", &["lookup", "validate-code"])),
+                searchable(resource("ValueSet", &["expand", "validate-code"])),
+                resource("ConceptMap", &["translate"]),
+            ],
         }],
     })))
 }

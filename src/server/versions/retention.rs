@@ -1,0 +1,102 @@
+//! Which versions stay in memory. No key's requests can push out the latest, or more than one of other keys'.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Weak};
+
+use foldhash::HashMap;
+use hashlink::LinkedHashMap;
+use uuid::Uuid;
+
+use super::loaded::Slot;
+use crate::server::store::vocabularies::Version;
+
+struct Other {
+    slot: Arc<Slot>,
+    /// The key that asked for it, for as long as nobody else has.
+    sole_user: Option<Uuid>,
+}
+
+pub struct Retention {
+    max_others: usize,
+    max_latest_terms: i64,
+    /// By name, the least recently used first.
+    latest: LinkedHashMap<String, Arc<Slot>>,
+    /// Likewise, by id.
+    others: LinkedHashMap<Uuid, Other>,
+    /// These, and those that are only being waited for.
+    all: HashMap<Uuid, Weak<Slot>>,
+    /// Freeing a version takes a while, so that is left to the caller.
+    pub released: Vec<Arc<Slot>>,
+}
+
+impl Retention {
+    pub fn new(max_others: usize, max_latest_terms: i64) -> Retention {
+        let (latest, others, all, released) = Default::default();
+        Retention { max_others, max_latest_terms, latest, others, all, released }
+    }
+
+    pub fn slot(&mut self, version: &Version) -> Arc<Slot> {
+        self.all.get(&version.id).and_then(Weak::upgrade).unwrap_or_else(|| {
+            let slot = Arc::new(Slot::new(Arc::new(version.clone())));
+            self.all.retain(|_, slot| slot.strong_count() > 0);
+            self.all.insert(version.id, Arc::downgrade(&slot));
+            slot
+        })
+    }
+
+    pub fn latest(&mut self, name: &str) -> Option<&Slot> {
+        self.latest.to_back(name).map(|slot| &**slot)
+    }
+
+    pub fn latest_versions(&self) -> Vec<Arc<Version>> {
+        self.latest.values().map(|slot| slot.version.clone()).collect()
+    }
+
+    /// Switches its name over to a version whose index is built, unless a later one is there already.
+    pub fn keep_latest(&mut self, slot: &Arc<Slot>) {
+        let version = &slot.version;
+        if self.latest(&version.name).is_some_and(|kept| kept.version.version >= version.version) {
+            return;
+        }
+        self.others.remove(&version.id);
+        match self.latest.insert(version.name.clone(), slot.clone()) {
+            Some(previous) if previous.is_pinned.load(Relaxed) => self.keep(&previous, None),
+            previous => self.released.extend(previous),
+        }
+        while self.latest.values().map(|slot| slot.version.loaded_terms()).sum::<i64>() > self.max_latest_terms {
+            self.released.extend(self.latest.pop_front().map(|(_, slot)| slot));
+        }
+    }
+
+    pub fn release_latest(&mut self, version: &Version) {
+        if self.is_latest(version) {
+            self.released.extend(self.latest.remove(&version.name));
+        }
+    }
+
+    fn is_latest(&self, version: &Version) -> bool {
+        self.latest.get(&version.name).is_some_and(|kept| kept.version.id == version.id)
+    }
+
+    /// Keeps any version for a while. `user` is the key that asks, or none for a job or a review.
+    pub fn keep(&mut self, slot: &Arc<Slot>, user: Option<Uuid>) {
+        if self.is_latest(&slot.version) {
+            return;
+        }
+        if let Some(other) = self.others.to_back(&slot.version.id) {
+            other.sole_user.take_if(|sole_user| Some(*sole_user) != user);
+            return;
+        }
+        let evicted = self.place_to_free(user).and_then(|id| self.others.remove(&id));
+        self.released.extend(evicted.map(|other| other.slot));
+        self.others.insert(slot.version.id, Other { slot: slot.clone(), sole_user: user });
+    }
+
+    /// A key gives up a version of its own before another's, and may fill only half of the places.
+    fn place_to_free(&self, user: Option<Uuid>) -> Option<Uuid> {
+        let own = self.others.iter().filter(|(_, other)| user.is_some() && other.sole_user == user);
+        let own: Vec<&Uuid> = own.map(|(id, _)| id).collect();
+        let is_full = self.others.len() >= self.max_others || own.len() >= self.max_others.div_ceil(2);
+        own.into_iter().chain(self.others.keys()).next().copied().filter(|_| is_full)
+    }
+}
