@@ -88,7 +88,7 @@ class Bench:
     def standard_job(self) -> Cost:
         """The large job, on a server that has only just imported the standard vocabulary."""
         with serve(self.layterm, self.data, Path(tempfile.mkdtemp(dir=self.folder))) as service:
-            request = {"corpora": [service.corpus("medhelp")], "vocabulary": service.standard}
+            request: dict[str, object] = {"corpora": [service.corpus("medhelp")], "vocabulary": service.standard}
             with service.server.measure("`default` job, large, with the standard vocabulary") as cost:
                 service.server.finish("jobs", request)
         return cost

@@ -17,7 +17,7 @@ treebank=$data/language/en_ewt-ud-train.conllu.gz
 test_treebank=$data/language/en_ewt-ud-test.conllu.gz
 chv=$data/vocabularies/CHV_flatfiles_all.zip
 popularity_corpora=("$data"/corpora/{medhelp,reddit_diabetes,drug_reviews,meqsum,queries_health}.jsonl.gz)
-prior_corpora=("$data"/corpora/{medhelp,reddit_diabetes,medquad_professional,meqsum,reddit_not_health}.jsonl.gz)
+prior_corpora=("$data"/corpora/{medhelp,reddit_diabetes,drug_reviews,medquad_professional,meqsum,reddit_not_health}.jsonl.gz)
 
 # A run that stopped half way would leave models that do not fit each other, so look for the inputs first.
 for file in "$lemmas" "$treebank" "$test_treebank" "$chv" "${popularity_corpora[@]}" "${prior_corpora[@]}"; do

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from .files import LABELS, MissingFile, read_cases, read_table
+from .files import LABELS, REPOSITORY, MissingFile, read_cases, read_table
 from .service import Service
 from .shares import Scores, share
 
@@ -39,17 +39,28 @@ def cuis_of(mapping: Any) -> set[str]:
     return {mapping["cui"], *(ingredient["cui"] for ingredient in mapping.get("ingredients", []))}
 
 
+def kept_twins() -> dict[str, str]:
+    """For each concept that our errata merge into another, that other."""
+    rows = read_table(REPOSITORY / "assets/errata/chv_twins.tsv")
+    return {twin: row["kept"] for row in rows for twin in row["twins"].split()}
+
+
 def phrases(service: Service) -> Iterator[Scores]:
-    """`map`, on phrases that people labelled."""
+    """`map`, on phrases that people labelled. Some labels name a twin that is merged away, and can then only miss."""
+    kept = kept_twins()
     for dataset in ("psytar", "askapatient"):
         right_cuis = lay_phrases(service, dataset)
-        first, in_five, first_if_confident = [], [], []
+        first, in_five, first_if_confident, first_merged, in_five_merged = [], [], [], [], []
         misses = []
         for result in map_all(service, sorted(right_cuis)):
             hits = [bool(cuis_of(mapping) & right_cuis[result["phrase"]]) for mapping in result["mappings"]]
             is_first = any(hits[:1])
             first.append(is_first)
             in_five.append(any(hits))
+            merged_cuis = {kept.get(cui, cui) for cui in right_cuis[result["phrase"]]}
+            merged_hits = [bool(cuis_of(mapping) & merged_cuis) for mapping in result["mappings"]]
+            first_merged.append(any(merged_hits[:1]))
+            in_five_merged.append(any(merged_hits))
             if result["confident"]:
                 first_if_confident.append(is_first)
             if not is_first:
@@ -57,6 +68,8 @@ def phrases(service: Service) -> Iterator[Scores]:
         figures = {
             "top 1": share(first),
             "top 5": share(in_five),
+            "top 1, twins as one": share(first_merged),
+            "top 5, twins as one": share(in_five_merged),
             "confident": len(first_if_confident) / len(first),
             "right when confident": share(first_if_confident),
         }

@@ -5,12 +5,22 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
+use super::cells;
 use crate::text::lexicon::Lexicon;
 use crate::text::{self, Gap, Token};
 
 /// Each row has a meaning's spellings, its gloss, and whether the gloss can stand in their place.
-const GLOSSES: [&str; 2] =
-    [include_str!("../../assets/labels/glosses/notes.tsv"), include_str!("../../assets/labels/glosses/reports.tsv")];
+const GLOSSES: [&str; 3] = [
+    include_str!("../../assets/labels/glosses/notes.tsv"),
+    include_str!("../../assets/labels/glosses/reports.tsv"),
+    include_str!("../../assets/labels/glosses/phrases.tsv"),
+];
+/// Each row has the first spelling of a term whose gloss gives several senses, one of those, and its cues.
+const SENSES: &str = include_str!("../../assets/labels/glosses/senses.tsv");
+/// A shorter cue must be a whole word, and a longer one may begin a word.
+const MIN_STEM_BYTES: usize = 4;
+/// A cue counts within so many tokens, in the same sentence.
+const NEAR: usize = 20;
 /// The endings of a singular and its plural, English, Latin and Greek.
 const PLURALS: [(&str, &str); 11] = [
     ("", "s"),
@@ -31,16 +41,51 @@ struct Entry {
     /// The tokens of one spelling.
     tokens: Box<[Box<str>]>,
     gloss: &'static str,
+    senses: Vec<Sense>,
     replaces: bool,
     is_plural: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Sense {
+    gloss: &'static str,
+    /// Separated by spaces.
+    cues: &'static str,
+}
+
+impl Sense {
+    fn has_cue(&self, word: &str) -> bool {
+        self.cues.split(' ').any(|cue| word == cue || cue.len() >= MIN_STEM_BYTES && word.starts_with(cue))
+    }
+}
+
+impl Entry {
+    /// The gloss of the one sense that the words around a use speak for, or else of all.
+    fn gloss_at(&self, text: &str, tokens: &[Token], place: Range<usize>) -> &'static str {
+        if self.senses.is_empty() {
+            return self.gloss;
+        }
+        let goes_on = |at: usize| tokens[at].gap != Gap::Sentence;
+        let before = (0..place.start).rev().take_while(|&at| goes_on(at + 1)).take(NEAR);
+        let after = (place.end..tokens.len()).take_while(|&at| goes_on(at)).take(NEAR);
+        let words: Vec<_> = before.chain(after).map(|at| tokens[at].folded(text)).collect();
+        let mut cued = self.senses.iter().filter(|sense| words.iter().any(|word| sense.has_cue(word)));
+        match (cued.next(), cued.next()) {
+            (Some(only), None) => only.gloss,
+            _ => self.gloss,
+        }
+    }
 }
 
 /// By their first token in lower case. The longest come first, and a listed spelling before a plural that looks like it.
 static ENTRIES: LazyLock<HashMap<String, Vec<Entry>>> = LazyLock::new(|| {
     let mut entries = HashMap::<String, Vec<Entry>>::default();
-    for row in GLOSSES.iter().flat_map(|file| file.lines().skip(1)) {
-        let mut cells = row.split('\t');
-        let [spellings, gloss, replaces] = std::array::from_fn(|_| cells.next().unwrap_or_default());
+    let mut senses = HashMap::<&str, Vec<Sense>>::default();
+    for [term, gloss, cues] in SENSES.lines().skip(1).map(cells) {
+        senses.entry(term).or_default().push(Sense { gloss, cues });
+    }
+    for [spellings, gloss, replaces] in GLOSSES.iter().flat_map(|file| file.lines().skip(1)).map(cells) {
+        let senses = spellings.split("; ").next().and_then(|first| senses.remove(first)).unwrap_or_default();
         for spelling in spellings.split("; ") {
             let forms =
                 [(spelling.to_owned(), false)].into_iter().chain(plurals(spelling).map(|plural| (plural, true)));
@@ -48,7 +93,7 @@ static ENTRIES: LazyLock<HashMap<String, Vec<Entry>>> = LazyLock::new(|| {
                 let tokens: Box<[Box<str>]> =
                     text::tokenize(&form).map(|token| bare(token.text(&form)).into()).collect();
                 let alike = entries.entry(text::fold(&tokens[0]).into_owned()).or_default();
-                alike.push(Entry { tokens, gloss, replaces: replaces == "1", is_plural });
+                alike.push(Entry { tokens, gloss, senses: senses.clone(), replaces: replaces == "1", is_plural });
             }
         }
     }
@@ -104,8 +149,9 @@ fn is_use_of(typed: &str, listed: &str, is_alone: bool) -> bool {
             && listed.contains(char::is_alphanumeric)
 }
 
-/// The jargon that some tokens begin with, and how many it takes.
-fn longest(text: &str, tokens: &[Token]) -> Option<(Jargon, usize)> {
+/// The jargon that begins at a place, and how many tokens it takes.
+fn longest(text: &str, all: &[Token], at: usize) -> Option<(Jargon, usize)> {
+    let tokens = &all[at..];
     let is_used = |entry: &&Entry| {
         let Some(used) = tokens.get(..entry.tokens.len()) else { return false };
         let is_in_one_sentence = used[1..].iter().all(|token| token.gap != Gap::Sentence);
@@ -115,7 +161,7 @@ fn longest(text: &str, tokens: &[Token]) -> Option<(Jargon, usize)> {
     let entry = ENTRIES.get(&*text::fold(bare(tokens[0].text(text))))?.iter().find(is_used)?;
     let jargon = Jargon {
         span: tokens[0].start..tokens[entry.tokens.len() - 1].end,
-        gloss: entry.gloss,
+        gloss: entry.gloss_at(text, all, at..at + entry.tokens.len()),
         replaces: entry.replaces,
         is_plural: entry.is_plural,
         is_abbreviation: entry.tokens.iter().any(|token| has_inner_capital(token))
@@ -130,7 +176,7 @@ pub fn find(text: &str) -> Vec<Jargon> {
     let mut all = Vec::new();
     let mut at = 0;
     while at < tokens.len() {
-        let found = longest(text, &tokens[at..]);
+        let found = longest(text, &tokens, at);
         at += found.as_ref().map_or(1, |&(_, length)| length);
         all.extend(found.map(|(jargon, _)| jargon));
     }

@@ -145,6 +145,12 @@ pub struct Index {
     written: OnceLock<Box<[OnceLock<annotate::WrittenMeaning>]>>,
 }
 
+/// The first cells of a row of a shipped table.
+fn cells<const N: usize>(row: &'static str) -> [&'static str; N] {
+    let mut cells = row.split('\t');
+    std::array::from_fn(|_| cells.next().unwrap_or_default())
+}
+
 impl Index {
     /// Its parts are built when they are first used.
     pub fn new(vocabulary: Arc<Vocabulary>, shows_restricted: bool) -> Index {

@@ -17,6 +17,8 @@ pub struct Usage {
     popularity: Vec<(f32, f32)>,
     /// The shipped wordings of the concepts that apps may see.
     paraphrases: Vec<(ConceptId, &'static Term)>,
+    /// By concept, whether it has any.
+    is_worded: Vec<bool>,
 }
 
 /// Whether somebody wrote a term's words in its order. The CHV's other orders are made by machine.
@@ -47,7 +49,10 @@ impl Usage {
                 rates[concept.0 as usize] += if term.is_local { RATE_OF_A_LOCAL_TERM } else { RATE_OF_A_TERM };
             }
         }
+        let mut is_worded = vec![false; rates.len()];
+        wordings.iter().for_each(|(concept, _)| is_worded[concept.0 as usize] = true);
         Usage {
+            is_worded,
             popularity: rates.into_iter().map(|rate| (rate, rate.max(RATE_OF_A_TERM).ln())).collect(),
             paraphrases: wordings,
         }
@@ -65,6 +70,12 @@ impl Usage {
 
     pub fn is_common(&self, concept: ConceptId) -> bool {
         self.popularity(concept) >= COMMON
+    }
+
+    /// Wordings were written for all that patients commonly speak of, so a common concept without one is about
+    /// something else: weddings, sharks or Finland.
+    pub fn is_worded(&self, concept: ConceptId) -> bool {
+        self.is_worded[concept.0 as usize]
     }
 
     pub fn paraphrases(&self) -> &[(ConceptId, &'static Term)] {

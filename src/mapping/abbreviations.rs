@@ -6,10 +6,16 @@ use foldhash::HashMap;
 
 pub(crate) const ABBREVIATIONS: &str = include_str!("../../assets/labels/abbreviations.tsv");
 
+static LISTED: LazyLock<HashMap<&str, &str>> =
+    LazyLock::new(|| ABBREVIATIONS.lines().skip(1).filter_map(|line| line.split_once('\t')).collect());
+
+/// Whether a folded word is a short form just as it is, and not as a plural.
+pub fn is_listed(word: &str) -> bool {
+    LISTED.contains_key(word)
+}
+
 /// What a folded word, or its singular, may stand for, commonest first.
 pub fn long_forms(word: &str) -> impl Iterator<Item = &'static str> + use<> {
-    static LISTED: LazyLock<HashMap<&str, &str>> =
-        LazyLock::new(|| ABBREVIATIONS.lines().skip(1).filter_map(|line| line.split_once('\t')).collect());
     let listed = LISTED.get(word).or_else(|| LISTED.get(word.strip_suffix('s')?));
     listed.copied().into_iter().flat_map(|forms| forms.split("; "))
 }

@@ -22,10 +22,10 @@ pub const RELATIONS: [Relation; 2] = [Relation::Exact, Relation::Broad];
 /// The first mapping is proposed from this chance on: below it, a curator is better off searching.
 const PROPOSED: f32 = 0.5;
 const CONFIDENT: f32 = 0.9;
-/// A mapping is listed from this chance on, plus a share of the chance that nothing fits. So a phrase that surely means
-/// something near keeps its runners-up, and one with nothing near gets no noise.
-const LISTED: f32 = 0.0005;
-const LISTED_SHARE_OF_NONE: f32 = 0.03;
+/// A mapping is listed from this chance on, plus a share that grows steeply with the chance that nothing fits. So a phrase
+/// that means something near keeps its runners-up, and one with nothing near gets no noise.
+const LISTED: f32 = 0.0001;
+const LISTED_SHARE_OF_NONE: f32 = 0.05;
 /// Where a concept lists the phrase itself, any other stays this far behind in log-odds.
 const BEHIND_LISTED: f32 = 3.5;
 /// The popularity that is added to every sense's, so that one that nobody uses keeps a chance.
@@ -34,6 +34,9 @@ const MIN_POPULARITY: f32 = 0.3;
 const ATTESTED: f32 = 1.5;
 /// The log-odds that a concept loses, and so leaves to the others, by having a qualifier that the phrase lacks.
 const UNSAID_QUALIFIER: f32 = 1.0;
+/// The least log-odds that a concept is broader than its own name with a qualifier. The network underrates that, since
+/// its labels credit only the nearest concept, and not every true broader one.
+const QUALIFIED_NAME: f32 = 0.7;
 /// The most that a sense can score where only a list speaks for it, or where it wins only as the commonest of several.
 const MAX_UNATTESTED: f32 = 0.8;
 /// The senses of a name this long are shades of one meaning. Those of a short one, such as `cold`, are far apart.
@@ -94,7 +97,8 @@ impl Calibration {
         let best_listed = candidates.iter().filter_map(as_listed).reduce(f32::max);
         let estimate = |candidate: &Candidate| {
             let added = from_corpus(candidate) - UNSAID_QUALIFIER * f32::from(candidate.has_unsaid_qualifier());
-            network.score_one(&candidate.features.values()).map(|log_odds| log_odds + added)
+            let [same, broader] = network.score_one(&candidate.features.values()).map(|log_odds| log_odds + added);
+            [same, if candidate.is_qualified_name { broader.max(QUALIFIED_NAME) } else { broader }]
         };
         let mut all: Vec<[f32; 2]> = candidates.iter().map(estimate).collect();
 
@@ -127,7 +131,7 @@ impl Calibration {
 
         // What is set back behind a listed sense is still worth seeing.
         let has_listed = ranked.first().is_some_and(|first| first.candidate.listing.is_some());
-        let floor = if has_listed { 0.0 } else { LISTED + LISTED_SHARE_OF_NONE * none };
+        let floor = if has_listed { 0.0 } else { LISTED + LISTED_SHARE_OF_NONE * none.powi(4) };
         let mapping = |weighed: &Weighed| {
             Mapping::new(
                 weighed.candidate.vocabulary,

@@ -1,5 +1,6 @@
 //! A concept that a phrase may mean, with all that speaks for it and against it.
 
+use super::abbreviations;
 use super::alignment::{Alignment, AnalysedKey, Foreign};
 use super::features::MatchFeatures;
 use super::index::{Name, Nearness, Source};
@@ -42,6 +43,8 @@ pub struct Candidate<'a> {
     pub popularity: f32,
     /// Whether the phrase's corpus shows that it uses the phrase in this sense.
     pub is_attested: bool,
+    /// Whether the phrase is only a name of the concept and a qualifier, as `severe acne` is.
+    pub(super) is_qualified_name: bool,
     /// The log-odds that are added for what the model does not see, such as the corpus.
     pub evidence: f32,
 }
@@ -63,6 +66,9 @@ impl<'a> Comparison<'a, '_, '_> {
         let nearness = self.vector.as_ref().map(|vector| self.source.nearness(lead.concept, vector));
         let nearest = nearness.as_ref().map(|nearness| nearness.names[0].1);
         let matched = lead.listed.or(nearest).or(lead.spelled.map(|(_, name)| name)).or(lead.contained)?;
+        if is_false_plural(&matched.term.text, &self.reading.text) {
+            return None;
+        }
         let matched_words = AnalysedKey::new(&matched.term.key);
         let alignment = self.words.align(&matched_words);
         let contained = lead.contained.map(|name| self.align(name));
@@ -87,6 +93,10 @@ impl<'a> Comparison<'a, '_, '_> {
             None if alignment.phrase_is_qualified() => Some(Relation::Broad),
             None => contained.and_then(|part| relation_to_part(part, features.foreign)),
         };
+        let is_qualified_name =
+            features.foreign.content_words == 0 && contained.is_some_and(|part| part.phrase_is_qualified());
+        // Talk of rehabilitation does not make `TRT` any likelier to be a rare kind of it.
+        let is_kind_of_long_form = self.reading.rewrite == Rewrite::Abbreviation && relation == Some(Relation::Broad);
         Some(Candidate {
             vocabulary,
             id: lead.concept,
@@ -95,8 +105,9 @@ impl<'a> Comparison<'a, '_, '_> {
             features,
             listing: lead.listed.and_then(|name| self.listing(name)),
             relation,
-            popularity: indexed.popularity(),
+            popularity: if is_kind_of_long_form { 0.0 } else { indexed.popularity() },
             is_attested: self.reading.is_attested && lead.listed.is_some(),
+            is_qualified_name,
             evidence: if lead.listed.is_some() { self.odds_of_typo() } else { 0.0 },
         })
     }
@@ -164,6 +175,13 @@ impl<'a> Comparison<'a, '_, '_> {
             _ => Listing::Vocabulary,
         })
     }
+}
+
+/// Whether a name is an acronym that only looks like the plural of a word, as `POTS` does of `pot`.
+fn is_false_plural(name: &str, word: &str) -> bool {
+    let is_word = |singular: &str| singular.eq_ignore_ascii_case(word);
+    name.strip_suffix('S').is_some_and(is_word)
+        || name.strip_suffix('s').is_some_and(is_word) && abbreviations::is_listed(name)
 }
 
 /// How a phrase stands to a concept whose name it holds, if its other words settle that. `wet cough` is a kind of cough,

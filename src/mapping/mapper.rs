@@ -180,10 +180,12 @@ fn keep_stronger<'a>(candidates: &mut Vec<Candidate<'a>>, new: Candidate<'a>) {
         return candidates.push(new);
     };
     let is_attested = kept.is_attested || new.is_attested;
+    let is_qualified_name = kept.is_qualified_name || new.is_qualified_name;
     if new.strength() > kept.strength() {
         *kept = new;
     }
     kept.is_attested = is_attested;
+    kept.is_qualified_name = is_qualified_name;
 }
 
 fn measure_leads(candidates: &mut [Candidate]) {

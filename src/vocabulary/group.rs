@@ -55,6 +55,12 @@ impl SemanticGroup {
         broadly(self) == broadly(other)
     }
 
+    /// Whether naming such a concept shows that a text is about health.
+    pub fn is_clinical(self) -> bool {
+        use SemanticGroup::*;
+        matches!(self, Symptom | Condition | Drug | Procedure | Anatomy)
+    }
+
     /// The group of a UMLS semantic type, such as `T047`.
     pub fn of_semantic_type(tui: &str) -> Option<SemanticGroup> {
         use SemanticGroup::*;

@@ -50,7 +50,7 @@ pub fn typos_within(typed: &str, word: &str, allowed: usize) -> Option<usize> {
 /// Whether a word differs from another only by a proper ending of its own, as `prediabetic` does from `prediabetes`.
 fn is_derived(typed: &str, word: &str) -> bool {
     let stems =
-        ["ic", "ist", "al", "ed", "ing", "er", "ly", "ness"].into_iter().filter(|ending| !word.ends_with(ending));
+        ["ic", "ist", "al", "ed", "ing", "er", "ly", "ness", "y"].into_iter().filter(|ending| !word.ends_with(ending));
     stems
         .filter_map(|ending| typed.strip_suffix(ending))
         .any(|stem| word.starts_with(&stem[..stem.len().saturating_sub(1)]))
@@ -143,5 +143,6 @@ mod tests {
         assert!(!is_opposed("hypothyriod", "hypothyroid"));
         assert!(is_inflected_compound("breastfed", "breastfeed") && !is_inflected_compound("nosebled", "nosebleeds"));
         assert!(is_derived("prediabetic", "prediabetes") && !is_derived("bolous", "bolus"));
+        assert!(is_derived("pukey", "puke"));
     }
 }

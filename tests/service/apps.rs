@@ -129,7 +129,7 @@ fn the_chv_is_annotated_without_its_noise() {
     let unsure = "an earache, chickenpox, hemorrhages, nerve tissue";
     assert_eq!(chv.simplify(unsure, Style::Replace, Unit::Utf8).text, unsure);
     assert_eq!(chv.simplify("hypertension", Style::Replace, Unit::Utf8).text, "high blood pressure");
-    let cold = ["C0009264", "C0009443", "C0234192"];
+    let cold = ["C0009264", "C0009443", "C0235150"];
     assert_eq!(chv.lookup("cold").iter().map(|sense| sense.meaning.cui).collect::<Vec<_>>(), cold);
     assert_eq!(
         chv.annotate("a cold", Selection::EXACT, Unit::Utf8)[0]

@@ -32,6 +32,10 @@ fn every_list_pages_to_its_end_at_any_size() {
             app.finished(&path);
         }
     }
+    for cui in ["C0018681", "C0002170", "C0027051"] {
+        let wording = json!({"explanation": "In the curators' own words."}).to_string();
+        app.send("PUT", &format!("/v1/vocabularies/starter/wordings/{cui}"), wording).expect(200);
+    }
     app.send("POST", "/v1/vocabularies/starter/versions", "").expect(201);
     // Seeds that few people use are not listed, and the gaps that they leave must not end the list.
     assert_ne!(app.sql("SELECT max(number) + 1 FROM seeds"), app.sql("SELECT count(*) FROM seeds"));
@@ -49,6 +53,7 @@ fn every_list_pages_to_its_end_at_any_size() {
         ("/v1/jobs/{id}/seeds", of_job("seeds")),
         ("/v1/vocabularies/{vocabulary}/reviews", "reviews".to_owned()),
         ("/v1/vocabularies/{vocabulary}/local-concepts", "own_concepts".to_owned()),
+        ("/v1/vocabularies/{vocabulary}/wordings", "concept_wordings".to_owned()),
         ("/v1/vocabularies/{vocabulary}/changes", "changes".to_owned()),
     ];
     for (route, rows) in &lists {

@@ -152,6 +152,13 @@ fn an_abbreviation_means_what_its_community_talks_about() {
 }
 
 #[test]
+fn an_acronym_is_no_plural() {
+    let known = starter_with(&[("POTS", "C1299624")]);
+    assert_eq!(proposed(&map(&known, &["pots"])[0]), Some(("C1299624", Relation::Exact)));
+    assert_eq!(proposed(&map(&known, &["pot"])[0]), None);
+}
+
+#[test]
 fn a_decision_teaches_the_next_job_a_wording() {
     let (known, more_posts) = (starter(), in_sentences(&["bad glumpies"]));
     assert_eq!(proposed(&interpret("bad glumpies", &known, &more_posts, &[]).mapped), None);

@@ -13,7 +13,9 @@ use crate::app::{TestApp, column, list};
 use crate::mining::seeded;
 use crate::real_data::{CHV, real_file};
 
-const CONCEPTS: [(&str, &str, &str); 22] = [
+const CONCEPTS: [(&str, &str, &str); 24] = [
+    ("C0042963", "vomiting", "symptom"),
+    ("C0027497", "nausea", "symptom"),
     ("C0917801", "insomnia", "symptom"),
     ("C0000737", "abdominal pain", "symptom"),
     ("C0015967", "fever", "symptom"),
@@ -72,6 +74,8 @@ fn everyday_phrasing_is_understood() {
         ("low blood sugar", "hypoglycemia"),
         ("my neck and back hurt", "neck pain, back pain"),
         ("took ibuprofin for a heaadche", "ibuprofen, headache"),
+        ("vomiting, and a bit pukey", "vomiting, nausea"),
+        ("treated myself when the gas bill fell", ""),
         ("caught a cold", "common cold"),
         ("had a stroke the other day", "stroke"),
         ("a cold beer, a stroke of luck, and the jeans fit", ""),
@@ -90,6 +94,8 @@ fn a_denial_reaches_only_what_it_denies() {
     for (text, expected) in [
         ("cant stop coughing", "cough"),
         ("no fever, cough or rash", "-fever, -cough, -rash"),
+        ("tested negative for stroke and fever", "-stroke, -fever"),
+        ("coughing, but can't see any rash", "cough, -rash"),
         ("no fever, just a cough", "-fever, cough"),
         ("no fever and my head hurts", "-fever, headache"),
         ("my head doesn't hurt", "-headache"),
@@ -109,6 +115,7 @@ fn a_finding_belongs_to_whom_its_clause_is_about() {
     for (text, expected) in [
         ("my son has a fever and I have a cough", "+fever, cough"),
         ("the baby has been coughing", "+cough"),
+        ("Priya has a fever", "+fever"),
         ("she doesn't have a rash", "+-rash"),
         ("worried about dad's stroke and cant sleep", "+stroke, insomnia"),
         ("visited my sister and got a headache", "headache"),

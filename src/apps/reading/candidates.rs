@@ -9,14 +9,13 @@ use super::classes::*;
 use super::names::is_dictionary_word;
 use super::phrases::{Hit, Places};
 use super::senses::{Rule, Use};
-use super::words::{Piece, Word};
+use super::words::Piece;
 use super::{Match, Method, Purpose, Reader, context};
 use crate::apps::Index;
 use crate::apps::dictionary::{Found, Scope};
-use crate::apps::matcher::{Condition, Pattern};
-use crate::text::lexicon::Lexicon;
+use crate::apps::matcher::Condition;
 use crate::text::{self, Token};
-use crate::vocabulary::{ConceptId, SemanticGroup};
+use crate::vocabulary::ConceptId;
 
 const MAX_SENSES: usize = 4;
 /// The popularity of the few hundred commonest concepts.
@@ -27,14 +26,14 @@ const LOCAL_TERM: f32 = 30.0;
 const LOCAL_SCORE: f32 = LOCAL_TERM - 3.0;
 const AS_WRITTEN: f32 = 10.0;
 const OWN_NAME: f32 = 1.5;
-const PER_SYNONYM: f32 = -1.5;
+pub(super) const PER_SYNONYM: f32 = -1.5;
 
 #[derive(Clone, Copy)]
-struct Sense {
-    concept: ConceptId,
-    score: f32,
-    method: Method,
-    is_doubtful: bool,
+pub(super) struct Sense {
+    pub concept: ConceptId,
+    pub score: f32,
+    pub method: Method,
+    pub is_doubtful: bool,
 }
 
 /// Some words, with all that they may mean.
@@ -48,19 +47,19 @@ struct Candidate {
 
 /// The work on one sentence. Its buffers serve all of a text's.
 pub struct Sentence<'a> {
-    index: &'a Index,
-    reader: &'a Reader,
+    pub(super) index: &'a Index,
+    pub(super) reader: &'a Reader,
     text: &'a str,
     purpose: Purpose,
-    pieces: Vec<Piece>,
+    pub(super) pieces: Vec<Piece>,
     hits: Vec<Hit<'a>>,
     candidates: Vec<Candidate>,
     /// The candidates that are in a medical sense.
     readings: Vec<Match>,
-    chosen: Vec<Match>,
+    pub(super) chosen: Vec<Match>,
 }
 
-fn overlap(one: &Range<usize>, other: &Range<usize>) -> bool {
+pub(super) fn overlap(one: &Range<usize>, other: &Range<usize>) -> bool {
     one.start < other.end && other.start < one.end
 }
 
@@ -69,7 +68,7 @@ fn is_inside(inner: &Range<usize>, outer: &Range<usize>) -> bool {
 }
 
 /// The distinct concepts of some senses, likeliest first.
-fn ranked(senses: &mut [Sense]) -> SmallVec<[ConceptId; 4]> {
+pub(super) fn ranked(senses: &mut [Sense]) -> SmallVec<[ConceptId; 4]> {
     senses.sort_by(|a, b| b.score.total_cmp(&a.score).then(a.concept.cmp(&b.concept)));
     let mut concepts = SmallVec::new();
     for sense in senses {
@@ -118,7 +117,7 @@ impl<'a> Sentence<'a> {
         self.chosen.drain(..)
     }
 
-    fn span(&self, range: &Range<usize>) -> Range<usize> {
+    pub(super) fn span(&self, range: &Range<usize>) -> Range<usize> {
         self.pieces[range.start].start..self.pieces[range.end - 1].end
     }
 
@@ -361,123 +360,6 @@ impl<'a> Sentence<'a> {
         self.chosen.sort_by_key(|found| found.span.start);
     }
 
-    fn new_match(&self, range: Range<usize>, concepts: SmallVec<[ConceptId; 4]>, method: Method) -> Match {
-        Match {
-            span: self.span(&range),
-            concepts,
-            broader: None,
-            method,
-            is_negated: false,
-            is_other_person: false,
-            is_doubtful: false,
-            is_finding: true,
-            is_local: false,
-            places: smallvec![range.start],
-            range,
-        }
-    }
-
-    /// Puts a pair in the place of the matches that it covers, unless one of them has it already, or says something else.
-    fn add_pairs(&mut self) {
-        for head in 0..self.pieces.len() {
-            let Some(pair) = self.reader.pairs.around(&self.pieces, head) else { continue };
-            let range = pair.places[0]..pair.places[1] + 1;
-            let says_more = |found: &Match| {
-                let has_pair = pair.places.iter().all(|at| found.range.contains(at));
-                let reaches_out = found
-                    .places
-                    .iter()
-                    .any(|at| !range.contains(at) && !self.pieces[*at].is(DEGREE | FEEL | DIRECTION));
-                let is_other_finding = found.is_finding
-                    && found.places.iter().all(|&at| self.pieces[at].is(SYMPTOM) && !pair.places.contains(&at));
-                has_pair
-                    || reaches_out
-                    || is_other_finding
-                    || found.method == Method::Cue
-                    || found.concepts[0] == pair.concept
-            };
-            if self.chosen.iter().any(|found| overlap(&found.range, &range) && says_more(found)) {
-                continue;
-            }
-            let mut found = self.new_match(range.clone(), smallvec![pair.concept], Method::Cue);
-            found.is_negated = pair.is_denied;
-            self.chosen.retain(|other| !overlap(&other.range, &range));
-            self.chosen.insert(self.chosen.partition_point(|other| other.range.start < range.start), found);
-        }
-    }
-
-    /// Lends a match's other words to the next in a list: `my hands and feet are swollen`, `knee is sore and stiff`.
-    fn share_words(&mut self) {
-        let mut at = 0;
-        while let Some(found) = self.chosen.get(at) {
-            at += 1;
-            if found.places.len() < 2 || !found.is_finding {
-                continue;
-            }
-            let found = found.clone();
-            let (first, last) = (found.places[0], found.places[found.places.len() - 1]);
-            self.share_with_list(&found, last, &mut (found.range.end..self.pieces.len()));
-            self.share_with_list(&found, first, &mut (0..found.range.start).rev());
-            at = self.chosen.partition_point(|other| other.range.start <= found.range.start);
-        }
-    }
-
-    /// Tries each word of the list in the place of the match's own word at `end`.
-    fn share_with_list(&mut self, found: &Match, end: usize, places: &mut dyn Iterator<Item = usize>) {
-        let is_body = self.pieces[end].is(BODY);
-        let mut is_joined = false;
-        for at in places {
-            let piece = self.pieces[at];
-            // A comma more often ends a clause than it joins a list.
-            if piece.is(AND | OR | OWNER | DEGREE) {
-                is_joined |= piece.is(AND | OR);
-                continue;
-            }
-            let has_own_verb = at > end && self.pieces.get(at + 1).is_some_and(|next| next.is(BE | HAVE | FEEL));
-            let has_own_owner = at < end
-                && is_body
-                && self.pieces[..at]
-                    .iter()
-                    .rev()
-                    .find(|before| !before.is(OWNER | DEGREE | ARTICLE))
-                    .is_some_and(|before| before.is(LINK));
-            let is_taken = self.chosen.iter().any(|other| other.range.contains(&at) && other.range.len() > 1);
-            if !is_joined
-                || piece.is(BODY) != is_body
-                || has_own_verb
-                || has_own_owner
-                || is_taken
-                || !is_body && at < end && !piece.is(SYMPTOM)
-            {
-                return;
-            }
-            let words: SmallVec<[Word; 6]> =
-                found.places.iter().map(|&own| if own == end { piece.word } else { self.pieces[own].word }).collect();
-            let sense = |(phrase, synonyms): (&super::phrases::Phrase, usize)| Sense {
-                concept: phrase.concept,
-                score: self.index.usage().prior(phrase.concept) + phrase.weight + PER_SYNONYM * synonyms as f32,
-                method: Method::WordsApart,
-                is_doubtful: false,
-            };
-            let mut concepts = ranked(&mut self.reader.phrases.made_of(&words).map(sense).collect::<Vec<_>>());
-            let own = self.chosen.iter().find(|other| other.range == (at..at + 1) && other.is_finding);
-            let is_predicate = is_body || self.pieces[found.places[0]..end].iter().any(|piece| piece.is(BE | FEEL));
-            if concepts.is_empty() || !is_predicate {
-                return;
-            }
-            let broader = own.map(|own| own.concepts[0]).filter(|own| !concepts.contains(own));
-            concepts.insert_many(1, broader);
-            let shared = Match {
-                broader,
-                is_negated: found.is_negated,
-                ..self.new_match(at..at + 1, concepts, Method::WordsApart)
-            };
-            self.chosen.retain(|other| other.range != shared.range);
-            self.chosen.insert(self.chosen.partition_point(|other| other.range.start < at), shared);
-            is_joined = false;
-        }
-    }
-
     /// Adds the terms that lie in or across the chosen matches, each denied or attributed as that match is.
     fn add_inner_terms(&mut self) {
         let outer = self.chosen.len();
@@ -490,46 +372,5 @@ impl<'a> Sentence<'a> {
             }
         }
         self.chosen.sort_by_key(|found| (found.span.start, Reverse(found.span.end)));
-    }
-}
-
-impl Index {
-    /// Whether a concept is something that a person can have or feel. Without references, few concepts have a group.
-    pub(super) fn may_be_finding(&self, concept: ConceptId) -> bool {
-        self.group(concept).is_none_or(|group| group.is_compatible_with(SemanticGroup::Symptom))
-    }
-
-    fn is_finding(&self, concept: ConceptId) -> bool {
-        self.group(concept).is_none_or(|group| {
-            matches!(group, SemanticGroup::Symptom | SemanticGroup::Condition | SemanticGroup::Behaviour)
-        })
-    }
-
-    /// Whether naming a concept shows that a sentence is about health.
-    fn is_clinical(&self, concept: ConceptId) -> bool {
-        use SemanticGroup::*;
-        self.group(concept).is_none_or(|group| matches!(group, Symptom | Condition | Drug | Procedure | Anatomy))
-    }
-
-    /// Whether a term is a word, a name or a few letters that people use for something else than this rare concept.
-    fn is_obscure(&self, row: &Pattern) -> bool {
-        let term = self.vocabulary.term(row.term);
-        if !term.is_from_chv && !term.is_attached {
-            return false;
-        }
-        let is_ordinary = || row.spelling.split(' ').all(|word| Lexicon::shipped().get(word).is_some());
-        let is_medical =
-            self.is_clinical(row.concept) && (self.group(row.concept).is_some() || !self.vocabulary.has_references());
-        let is_vague = self.vocabulary.concept(row.concept).name.ends_with("(qualifier value)");
-        let is_rare = !self.usage().is_common(row.concept);
-        is_rare && row.spelling.len() <= 3 || (is_vague || is_rare && !is_medical) && is_ordinary()
-    }
-
-    /// Whether a concept is only that some finding is not there.
-    fn is_absence(&self, concept: ConceptId) -> bool {
-        let name = self.vocabulary.concept(concept).name.to_lowercase();
-        let is_marker =
-            |word: &str| matches!(word, "no" | "not" | "non" | "free" | "absent" | "absence" | "without" | "negative");
-        name.split([' ', '-']).any(is_marker)
     }
 }

@@ -88,6 +88,8 @@ impl Sentence<'_> {
                     !is_negative
                 }
                 _ if item.is(OR) => true,
+                // One result answers for all that was tested: `negative for strep and flu`.
+                _ if item.is(AND) && self.is_spelled(denial, &["negative for", "neg for"]) => has_denied,
                 _ if item.is(AND | COMMA) => has_denied && self.list_goes_on(at),
                 _ if has_denied => self.continues_item(at),
                 _ if item.is(COMPARISON) && self.is_degree_of_next(at) => false,

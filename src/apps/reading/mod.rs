@@ -5,6 +5,8 @@
 
 mod candidates;
 mod classes;
+mod combining;
+mod concepts;
 mod context;
 mod names;
 mod pairs;
@@ -17,7 +19,7 @@ use std::ops::Range;
 use serde::Serialize;
 use smallvec::SmallVec;
 
-use super::Index;
+use super::{Index, cells};
 use crate::text::{self, Gap, Token};
 use crate::vocabulary::ConceptId;
 use candidates::Sentence;
@@ -99,12 +101,6 @@ pub struct Reader {
     pairs: Pairs,
     /// The stem of `pain`.
     pain: u32,
-}
-
-/// The first cells of a row of a shipped table.
-fn cells<const N: usize>(row: &'static str) -> [&'static str; N] {
-    let mut cells = row.split('\t');
-    std::array::from_fn(|_| cells.next().unwrap_or_default())
 }
 
 impl Reader {

@@ -50,7 +50,10 @@ impl Pairs {
     pub fn around(&self, pieces: &[Piece], head: usize) -> Option<Pair> {
         let partners = self.0.get(&pieces[head].word.stem)?;
         let mut near = reach(pieces, (0..head).rev());
-        near.extend(reach(pieces, head + 1..pieces.len()));
+        // What is done to `myself` comes before it: not so in `treat myself when I hit my goal`.
+        if !pieces[head].is(WRITER) {
+            near.extend(reach(pieces, head + 1..pieces.len()));
+        }
         near.sort_by_key(|at| at.abs_diff(head));
         near.into_iter().find_map(|at| {
             let stems = pieces[at..].iter().map(|piece| &piece.word.stem);

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use super::classes::*;
 use crate::apps::recent::Recent;
 use crate::text::lexicon::{Lexicon, WordForm};
+use crate::text::privacy::Traits;
 use crate::text::{self, Token, TokenKind};
 use crate::vocabulary::{is_misspelling, letters, typos};
 
@@ -109,6 +110,18 @@ fn number(folded: &str) -> Option<u32> {
         folded.trim_end_matches(['f', 'c']).parse().ok().filter(|_| folded.starts_with(char::is_numeric))?;
     let is_fever = (37.8..=42.5).contains(&value) || (100.0..=108.0).contains(&value);
     Some(if is_fever { A_FEVER } else { A_NUMBER })
+}
+
+/// A given name before `is` or `has` is somebody else, as `my son` would be there.
+fn mark_named_subjects(text: &str, pieces: &mut [Piece]) {
+    for at in 1..pieces.len() {
+        let typed = || pieces[at - 1].text(text);
+        let is_subject = pieces[at].is(BE | HAVE) && pieces[at - 1].word.classes == Classes::NONE;
+        if is_subject && typed().starts_with(char::is_uppercase) && Traits::of(typed(), TokenKind::Word).is_given_name()
+        {
+            pieces[at - 1].word.classes = KIN;
+        }
+    }
 }
 
 impl Words {
@@ -314,6 +327,7 @@ impl Words {
             }
         }));
         self.join_compounds(pieces);
+        mark_named_subjects(text, pieces);
     }
 
     /// The compound that some pieces begin with, and its length.

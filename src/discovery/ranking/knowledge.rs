@@ -8,6 +8,8 @@ use crate::ml::encoder::Encoder;
 use crate::review::Sense;
 use crate::vocabulary::{Concept, SemanticGroup, SemanticType, Vocabulary};
 
+const MAX_ACRONYM_LETTERS: usize = 5;
+
 /// A master vote.
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize, utoipa::ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -71,6 +73,16 @@ impl<'a> Knowledge<'a> {
     pub fn is_in_references(self, key: &str) -> bool {
         self.references.with_key(key).next().is_some()
             || self.vocabulary.with_key(key).any(|term| term.is_in_references)
+    }
+
+    /// Whether a reference has a term key as something clinical, and not as a country or a trade.
+    pub fn is_clinical_in_references(self, key: &str) -> bool {
+        let is_clinical_in = |source: &Vocabulary| {
+            let mut groups = source.with_key(key).filter_map(|term| source.concept(term.concept?).group);
+            groups.any(SemanticGroup::is_clinical)
+        };
+        // Mondo has a rare disease for nearly every few letters.
+        key.len() > MAX_ACRONYM_LETTERS && self.is_in_references(key) && self.both().into_iter().any(is_clinical_in)
     }
 
     pub fn semantic_types(self, cui: &str) -> impl Iterator<Item = &'a SemanticType> {

@@ -85,6 +85,7 @@ pub fn mark(text: &str, tokens: &[Token], traits: &[Traits]) -> Vec<Mark> {
 
 /// A person who is named this often is also greeted, or named in full. A misspelling such as `alot` never is.
 const USES_THAT_BRING_A_CUE: u32 = 50;
+const USES_OF_A_REGULAR_FOR_A_CUE: u32 = 25;
 
 /// How the uses of one word were marked.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -122,7 +123,9 @@ impl Uses {
     /// then bare, so a quarter is enough for a word that has no other meaning.
     pub fn is_private(&self) -> bool {
         let needed = if self.is_ordinary { self.all.div_ceil(2) } else { self.all.div_ceil(4) };
-        self.private >= needed.max(1)
+        // A forum's regular is mostly named with no cue, but unlike a drug is hardly ever spoken of as a thing.
+        let is_regular = !self.is_ordinary && self.private > self.things + 1;
+        self.private >= needed.max(1) || is_regular && self.private * USES_OF_A_REGULAR_FOR_A_CUE >= self.all
     }
 
     /// Whether it mostly looks like a name, and under a fifth of its uses are those of a drug or an eponym.
@@ -166,6 +169,7 @@ mod tests {
             ("Thanks Xyrrel, that helps", "Xyrrel"),
             ("see zorbix's post, as quillmonk mentioned", "zorbix's quillmonk"),
             ("a thread by zorbix, and shout out to Quillmonk", "zorbix Quillmonk"),
+            ("I agree with zorbix, and quillmonk is right", "zorbix quillmonk"),
             ("hey zorbix, does it work?", "zorbix"),
             ("she lives at Tarnwick House", "Tarnwick House"),
             ("at 14b Alderfen Road, Little Snoring NR21 0AB with gout", "14b Alderfen Road Little Snoring NR21 0AB"),
@@ -191,7 +195,7 @@ mod tests {
             "Braxton Hicks, Epstein-Barr and a charley horse",
             "my dr prescribed Yasmin and aloe vera",
             "I gave my son Zorvexa, a drug called Quilvana",
-            "Zorvexa's side effects, caused by Quilvana",
+            "Zorvexa's side effects, caused by Quilvana, my rheumy said",
             "a 2 hour drive to the dr appt in April",
             "MS Contin for 3 Chest CT scans",
         ] {

@@ -143,18 +143,21 @@ impl Passage<'_> {
         }
     }
 
-    /// A handle that has no `@`: `zorbix's post`, `mentioned by zorbix`, `kudos to zorbix`, `hey zorbix, …`.
+    /// A handle that has no `@`: `zorbix's post`, `mentioned by zorbix`, `zorbix is right`, `hey zorbix, …`.
     fn is_member(&self, at: usize) -> bool {
-        if !self.has(at, UNKNOWN) || self.is_short_acronym(at) {
+        if !self.has(at, UNKNOWN) || self.is_short_acronym(at) || self.previous_has(at, DETERMINER) {
             return false;
         }
+        let word_at = |offset: isize| self.spelling(at.wrapping_add_signed(offset));
         let owns_writing = self.is_possessive(at) && self.next_has(at, WRITING);
-        let by = self.previous(at).filter(|&by| self.spelling(by) == "by");
-        let is_writer = by.is_some_and(|by| self.previous_has(by, WRITING));
+        let is_writer = word_at(-1) == "by" && self.previous_has(at - 1, WRITING);
+        let is_agreed_with = word_at(-2).eq_ignore_ascii_case("agree") && word_at(-1) == "with"
+            || word_at(1) == "is" && matches!(word_at(2), "right" | "correct") && word_at(3) != "for";
         // People also say `thanks to` of a drug.
         let is_credited = self.credit_before(at).is_some_and(|credit| !self.has(credit, GREETING));
-        let is_addressed = self.previous_has(at, GREETING) && matches!(self.spelling(at + 1), "," | "!" | ":");
-        owns_writing || is_writer || is_credited || is_addressed
+        let is_greeted = self.previous_has(at, GREETING) || word_at(-2).eq_ignore_ascii_case("thank");
+        let is_addressed = is_greeted && matches!(word_at(1), "," | "!" | ":");
+        owns_writing || is_writer || self.next_has(at, SPEECH) || is_agreed_with || is_credited || is_addressed
     }
 
     /// The place of the first word of `thanks to` or `shout out to`, if they lead up to this one.
@@ -204,7 +207,7 @@ impl Passage<'_> {
         // In lower case, `stone has` is a name only where no word such as `kidney` leads up to it.
         let stands_out = is_capitalised || self.has(first, UNKNOWN | GIVEN) || !self.previous_has(first, CONTENT);
         let is_listed = self.has(first, NAME) && stands_out;
-        let is_unlisted = self.has(first, UNKNOWN) && (is_capitalised || self.has(verb, WRITING));
+        let is_unlisted = is_capitalised && self.has(first, UNKNOWN);
         let is_doubtful = self.has(first, MEASURE | TITLE | KIN | IN_CAPITALS) || self.is_possessive(last);
         !is_doubtful && (is_listed && self.has(verb, SUBJECT_VERB) || is_personal && (is_listed || is_unlisted))
     }

@@ -56,12 +56,14 @@ pub const RESIDES: u32 = 1 << 25;
 pub const RECORD_LABEL: u32 = 1 << 26;
 /// A unit or a word of the calendar, which is never the name of a street or, by itself, of a person.
 pub const MEASURE: u32 = 1 << 27;
-/// What a forum's member writes or does there. Their handle stands before it, or after it and `by`.
+/// What a forum's member writes. Their handle owns it, or follows it and `by`.
 pub const WRITING: u32 = 1 << 28;
 /// A word of thanks, which `to` and a person follow.
 pub const CREDIT: u32 = 1 << 29;
+/// What a member does in a thread. Their handle stands before it.
+pub const SPEECH: u32 = 1 << 30;
 
-const CUES: [(u32, &str); 18] = [
+const CUES: [(u32, &str); 19] = [
     (TITLE, "dr drs doctor doc mr mrs ms mx miss prof professor nurse sir dame rev herr frau mme senor senora"),
     (
         KIN,
@@ -73,19 +75,19 @@ const CUES: [(u32, &str); 18] = [
     (
         GREETING,
         "hi hello hey dear thanks thx regards sincerely cheers hugs ask asked tell told met meet thank contact email call \
-        calling paging poor",
+        calling paging ditto poor",
     ),
     (PARTICLE, "van von der den ter de del della di da dos du la le al el bin ibn binti abu ben mac"),
     (
         PERSON_VERB,
-        "told tells asked asks wrote lives lived thinks feels suffers suffered diagnosed hospitalized admitted \
-        mentioned posted replied commented messaged",
+        "told tells asked asks wrote lives lived thinks feels suffers suffered diagnosed hospitalized admitted",
     ),
     (
         WRITING,
         "post posts thread threads comment comments reply blog log advice thoughts suggestion suggestions writeup \
         posted written mentioned suggested",
     ),
+    (SPEECH, "said says mentioned posted replied commented messaged pointed explained stated"),
     (CREDIT, "shout shoutout kudos props credit thanks"),
     (SUBJECT_VERB, "has had said says takes took uses got gets went died"),
     (DETERMINER, "a an the my your his her our their this"),

@@ -23,6 +23,8 @@ const REACH_POWER: f32 = 0.45;
 const REACH_OF_A_TEMPLATE: f32 = 0.25;
 /// What a phrase would lose if a known term made up all of it.
 const KNOWN_PART_DISCOUNT: f32 = 0.25;
+/// The prior is trained without references. One that lists a phrase as a drug or a disease is about as sure as a label.
+const REFERENCE_LOG_ODDS: f32 = 2.0;
 /// Decisions refine the meaning network, and must not wipe out what it has learnt from many more labels.
 const DECISIONS_SCHEDULE: Schedule =
     Schedule { learning_rate: prior::MEANING_SCHEDULE.learning_rate / 10.0, ..prior::MEANING_SCHEDULE };
@@ -109,9 +111,14 @@ fn worth(
     let spelling = spelling_scores(context, decided)?;
     let usage = prior::usage(context, candidates, &spelling)?;
     let features = usage.with_column(prior::SPELLING, candidates.iter().map(|&id| spelling[id]));
+    let worth_of = |id: PhraseId, log_odds: f32| {
+        let key = &context.table[id].key;
+        let backing = if context.knowledge.is_clinical_in_references(key) { REFERENCE_LOG_ODDS } else { 0.0 };
+        prior.worth(key, log_odds + backing)
+    };
     let mut worth = vec![0.0; context.table.phrases.len()];
     for (&id, log_odds) in candidates.iter().zip(prior.without_meaning.score_all(&features)?) {
-        worth[id] = prior.worth(&context.table[id].key, log_odds);
+        worth[id] = worth_of(id, log_odds);
     }
     let Some(encoder) = context.knowledge.encoder else { return Ok(worth) };
 
@@ -123,7 +130,7 @@ fn worth(
     let features =
         features.select(&shortlist).with_column(prior::MEANING, meaning_scores(context, decided, encoder, &ids)?);
     for (&id, log_odds) in ids.iter().zip(prior.with_meaning.score_all(&features)?) {
-        worth[id] = prior.worth(&context.table[id].key, log_odds);
+        worth[id] = worth_of(id, log_odds);
     }
     Ok(worth)
 }

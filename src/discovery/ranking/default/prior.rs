@@ -5,6 +5,7 @@
 
 use std::sync::LazyLock;
 
+use foldhash::HashSet;
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
@@ -13,6 +14,7 @@ use super::neighbours;
 use crate::discovery::mining::PhraseId;
 use crate::discovery::ranking::profile::Profiles;
 use crate::discovery::ranking::{NearestNames, RankingContext};
+use crate::mapping::{abbreviations, paraphrases};
 use crate::ml::algebra::sigmoid;
 use crate::ml::encoder::{Encoder, Wording};
 use crate::ml::{FeatureTable, Linear, Network, Schedule, Sparse, Trees, YesOrNo, model_file};
@@ -22,6 +24,11 @@ use crate::vocabulary::Hit;
 
 pub(crate) const SHIPPED: &[u8] = include_bytes!("../../../../assets/models/prior.bin");
 const LABELS: &str = include_str!("../../../../assets/labels/terms.tsv");
+
+/// Their term keys. The terms that were labelled with concepts are left out: those came from the training corpora, so
+/// the trees would trust them more than a new community bears out.
+static LAY_WORDINGS: LazyLock<HashSet<String>> =
+    LazyLock::new(|| paraphrases::written().map(|wording| term_key(wording.text)).collect());
 
 /// The names of the two scores of a phrase's text, among the trees' features.
 pub const SPELLING: &str = "spelling_score";
@@ -133,7 +140,10 @@ pub fn usage(context: &RankingContext, ids: &[PhraseId], spelling: &[f32]) -> an
             terms.any(|term| !term.is_attached && term.family != context.table[id].family)
         };
         let nearest_term = nearest.in_vocabulary(id).iter().find(is_other_term);
+        let key = &context.table[id].key;
         let from_others = [
+            ("is_lay_wording", LAY_WORDINGS.contains(key).into()),
+            ("is_known_abbreviation", abbreviations::long_forms(key).next().is_some().into()),
             ("nearest_term", nearest_term.map_or(0.0, |hit| hit.similarity)),
             ("score_from_vector", from_vectors[id]),
             ("neighbours_score", neighbourhoods[at].score),
