@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Context, anyhow, ensure};
 use sha2::{Digest, Sha256};
+use ureq::config::RedirectAuthHeaders;
 use ureq::http::{Response, StatusCode, header};
 use ureq::tls::{RootCerts, TlsConfig};
 
@@ -19,6 +20,15 @@ const MAX_ATTEMPTS: usize = 30;
 
 /// Is told the bytes so far, and those of the whole file if they are known.
 pub type Watcher<'a> = &'a dyn Fn(u64, Option<u64>) -> Result<(), Cancelled>;
+
+#[derive(Clone, Copy)]
+pub struct Remote<'a> {
+    pub url: &'a str,
+    /// The SHA-256 that it must have.
+    pub checksum: Option<&'a str>,
+    /// A bearer token. It follows no redirect to another host.
+    pub token: Option<&'a str>,
+}
 
 enum Failure {
     /// Another attempt may succeed.
@@ -40,17 +50,17 @@ struct Partial {
 }
 
 /// Gives `path` the file at a URL, whole or not at all. False if there is no such file.
-pub fn download(url: &str, path: &Path, checksum: Option<&str>, watch: Watcher) -> anyhow::Result<bool> {
+pub fn download(remote: Remote, path: &Path, watch: Watcher) -> anyhow::Result<bool> {
     fs::create_dir_all(path.parent().context("the path has no folder")?)?;
     let lock = File::create(path.with_added_extension("lock"))?;
     lock.lock()?;
     let partial =
         Partial { path: path.with_added_extension("part"), validator_path: path.with_added_extension("from") };
-    if !partial.complete(url, watch)? {
+    if !partial.complete(remote, watch)? {
         return Ok(false);
     }
     fs::remove_file(&partial.validator_path)?;
-    if let Some(expected) = checksum
+    if let Some(expected) = remote.checksum
         && sha256(&partial.path)? != expected
     {
         fs::remove_file(&partial.path)?;
@@ -68,6 +78,7 @@ fn agent() -> ureq::Agent {
     ureq::Agent::config_builder()
         .tls_config(tls.build())
         .http_status_as_error(false)
+        .redirect_auth_headers(RedirectAuthHeaders::SameHost)
         .timeout_connect(seconds(20))
         .timeout_recv_response(seconds(120))
         // It bounds the whole body, so a slow line takes several attempts.
@@ -81,12 +92,12 @@ impl Partial {
         self.path.metadata().map_or(0, |metadata| metadata.len())
     }
 
-    fn complete(&self, url: &str, watch: Watcher) -> anyhow::Result<bool> {
+    fn complete(&self, remote: Remote, watch: Watcher) -> anyhow::Result<bool> {
         let agent = agent();
         let mut pauses = PAUSES.into_iter();
         let mut most = self.length();
         for attempt in 1.. {
-            let cause = match self.attempt(&agent, url, watch) {
+            let cause = match self.attempt(&agent, remote, watch) {
                 Ok(is_found) => return Ok(is_found),
                 Err(Failure::Lasting(cause)) => return Err(cause),
                 Err(Failure::Passing(cause)) => cause,
@@ -107,8 +118,12 @@ impl Partial {
         (!validator.is_empty() && self.length() > 0).then(|| validator.to_owned())
     }
 
-    fn attempt(&self, agent: &ureq::Agent, url: &str, watch: Watcher) -> Result<bool, Failure> {
+    fn attempt(&self, agent: &ureq::Agent, remote: Remote, watch: Watcher) -> Result<bool, Failure> {
+        let Remote { url, token, .. } = remote;
         let mut request = agent.get(url);
+        if let Some(token) = token {
+            request = request.header(header::AUTHORIZATION, format!("Bearer {token}"));
+        }
         if let Some(validator) = self.validator(url) {
             request = request.header(header::RANGE, format!("bytes={}-", self.length()));
             request = request.header(header::IF_RANGE, validator);

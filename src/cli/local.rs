@@ -20,7 +20,7 @@ use crate::vocabulary::{Record, Vocabulary, VocabularyBuilder};
 
 #[derive(Clone, clap::Args)]
 pub struct Inputs {
-    /// JSON Lines, JSON, CSV, TSV, xlsx or plain text; gzipped or zipped, or not
+    /// JSON Lines, JSON, CSV, TSV, xlsx or plain text; packed with gzip, zstd or zip, or not
     #[arg(required = true, value_name = "CORPUS")]
     corpora: Vec<PathBuf>,
     /// The vocabulary to extend, such as the CHV's zip. Repeat it for MRCONSO.RRF and MRSTY.RRF
@@ -55,7 +55,7 @@ pub struct Reading {
     /// What the documents are
     #[arg(long, value_enum, default_value = "posts")]
     kind: CorpusKind,
-    /// A column or field that holds text. Usual names are found unaided
+    /// A column or field that holds text. By default, those that have a usual name or hold prose
     #[arg(long, value_name = "NAME")]
     text_field: Vec<String>,
     /// The column or field that holds the author
@@ -64,6 +64,9 @@ pub struct Reading {
     /// The column or field that holds the time
     #[arg(long, value_name = "NAME")]
     time_field: Option<String>,
+    /// The column or field that says how many times each query was made
+    #[arg(long, value_name = "NAME")]
+    count_field: Option<String>,
 }
 
 impl Reading {
@@ -76,14 +79,13 @@ impl Reading {
         bar: &ProgressBar,
         sink: DocumentSink,
     ) -> anyhow::Result<()> {
-        let Reading { kind, text_field: text_fields, author_field, time_field } = self.clone();
+        let Reading { kind, text_field: text_fields, author_field, time_field, count_field } = self.clone();
+        let options = CorpusOptions { text_fields, author_field, time_field, count_field };
+        kind.check_options(&options)?;
         let mut numbers = first..;
-        let report = input::read_corpus(
-            files,
-            &CorpusOptions { text_fields, author_field, time_field },
-            limits,
-            &mut |document| sink(Document::numbered(numbers.next().unwrap_or_default(), kind, document)),
-        )?;
+        let report = input::read_corpus(files, &options, limits, &mut |document| {
+            sink(Document::numbered(numbers.next().unwrap_or_default(), kind, document))
+        })?;
         warn_of_skips(bar, "corpus", &report);
         Ok(())
     }

@@ -1,4 +1,5 @@
 //! Files: reading corpora and vocabularies as people save them, and writing exports.
 
+pub mod formula;
 pub mod read;
 pub mod write;

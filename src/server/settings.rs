@@ -49,6 +49,12 @@ impl Resources {
         Ok(Encoder::open(source, self.pooling, || self.cache(), progress)?.map(Arc::new))
     }
 
+    /// It reads the model's files, but downloads none.
+    pub async fn encoder_fingerprint(&self, source: EncoderSource) -> Option<u64> {
+        let (pooling, cache) = (self.pooling, self.cache().ok()?);
+        tokio::task::spawn_blocking(move || Encoder::fingerprint_on_disk(&source, pooling, &cache)).await.ok()?
+    }
+
     fn cache(&self) -> anyhow::Result<PathBuf> {
         let usual = || Some(dirs::cache_dir()?.join("layterm"));
         self.cache_dir.clone().or_else(usual).context("there is no home folder; set --cache-dir")

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use parsed::Parsed;
 pub use source::Source;
 
-use crate::download::{download, save, sha256};
+use crate::download::{Remote, download, save, sha256};
 use crate::formats::read::{InputError, InputFile, Skipped};
 use crate::progress::{Cancelled, Progress, Stage};
 use crate::vocabulary::{Record, VocabularyBuilder};
@@ -203,7 +203,8 @@ impl Fetcher {
         for location in &locations {
             let shown = without_credentials(location);
             let is_found = if is_url(location) {
-                download(location, path, checksum, &watch).with_context(|| shown.clone())?
+                download(Remote { url: location, checksum, token: None }, path, &watch)
+                    .with_context(|| shown.clone())?
             } else {
                 copy(Path::new(location), path).with_context(|| shown.clone())?
             };

@@ -21,6 +21,11 @@ pub fn layterm() -> Command {
         command.env_remove(name);
     }
     command.env_remove("DATABASE_URL").env_remove("RUST_LOG").env("LAYTERM_ENCODER", "none");
+    // A developer's own models and token must not count.
+    command.env("XDG_CACHE_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("no-caches"));
+    for name in ["HF_HOME", "HF_HUB_CACHE", "HF_HUB_OFFLINE", "HF_TOKEN", "HF_TOKEN_PATH"] {
+        command.env_remove(name);
+    }
     // No test may reach the real publishers.
     command.env("LAYTERM_MIRROR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("no-mirror"));
     command.env("LAYTERM_CACHE_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));

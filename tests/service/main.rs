@@ -5,6 +5,7 @@ mod app;
 mod apps;
 mod cli;
 mod databases;
+mod encoders;
 mod exports;
 mod faults;
 mod jobs;

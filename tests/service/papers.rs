@@ -173,6 +173,7 @@ fn a_query_log_loses_foreign_queries_bursts_repeats_and_known_terms() {
     let burst: Vec<String> = (0..31).map(|number| format!("cheap pills {number}")).collect();
     log.extend(burst.iter().zip(0..).map(|(query, second)| (query.as_str(), 3, second)));
     let query = |(&(text, host, time), number): (&(&str, u64, i64), u64)| Document {
+        count: None,
         number,
         kind: CorpusKind::Queries,
         text: text.into(),
@@ -197,6 +198,7 @@ fn a_query_log_loses_foreign_queries_bursts_repeats_and_known_terms() {
 fn many_hosts_that_ask_one_thing_are_many_and_a_known_query_lowers_no_c_value() {
     for has_hosts in [true, false] {
         let query = |number: u64| Document {
+            count: None,
             number,
             kind: CorpusKind::Queries,
             text: if number < 20 { "carpal tunnel" } else { "carpal tunnel syndrome" }.into(),

@@ -95,3 +95,22 @@ fn a_repeated_request_creates_one_thing() {
     let reused = app.with("idempotency-key", "corpora").send("POST", "/v1/corpora", "another text altogether");
     reused.expect_problem(422, "idempotency_key_reused", "new one");
 }
+
+#[test]
+fn a_count_column_is_mined_as_its_whole_log_would_be() {
+    let app = TestApp::start();
+    let request = app.upload_sample();
+    let counted = [("why is my knee clicking", 40), ("clicking jaw", 12), ("sore knee clicking", 1)];
+    let table: String = counted.iter().map(|(query, count)| format!("{query},{count}\n")).collect();
+    let table = format!("Top searches,Hits\n{table}");
+    let log: String = counted.iter().map(|(query, count)| format!("{query}\n").repeat(*count)).collect();
+    let mine = |corpus: String| {
+        let job = app.mine(&crate::app::extended(&request, json!({"corpora": [corpus], "methods": ["frequency"]})));
+        let suggestions = app.all(&format!("{job}/suggestions"));
+        Vec::from_iter(suggestions.iter().map(|item| json!([item["term"], item["frequency"], item["authors"]])))
+    };
+    let weighed = mine(app.upload("corpora?kind=queries&count_field=Hits", &table));
+    assert!(weighed.contains(&json!(["knee clicking", 41, 41])), "{weighed:?}");
+    assert_eq!(weighed, mine(app.upload("corpora?kind=queries", log)));
+    app.send("POST", "/v1/corpora?count_field=Hits", table).expect_problem(422, "invalid_request", "queries");
+}

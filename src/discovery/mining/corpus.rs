@@ -166,7 +166,7 @@ fn send_batches(
     sender: mpsc::SyncSender<Vec<Document>>,
 ) -> anyhow::Result<()> {
     let (mut batch, mut bytes) = (Vec::new(), 0);
-    read(&mut |document| {
+    let mut add = |document: Document| {
         bytes += document.text.len() + size_of::<Document>();
         batch.push(document);
         if bytes >= shard_bytes {
@@ -176,6 +176,7 @@ fn send_batches(
             }
         }
         ControlFlow::Continue(())
-    })?;
+    };
+    read(&mut |document| document.into_copies().try_for_each(&mut add))?;
     Ok(sender.send(batch).map_err(|_| crate::progress::Cancelled)?)
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Parameters;
+use crate::formats::read::CorpusOptions;
 use crate::ml::mix;
 use crate::text::privacy::{self, Mark, Traits, Uses};
 use crate::text::tagger::{Tagger, TaggerWord};
@@ -44,6 +45,18 @@ pub struct Document {
     /// Any hash of the author. Results depend only on which documents share one.
     pub author: Option<u64>,
     pub time: Option<i64>,
+    /// How many times a query was made, where one row of a log stands for them all.
+    pub count: Option<u32>,
+}
+
+impl CorpusKind {
+    pub fn check_options(self, options: &CorpusOptions) -> anyhow::Result<()> {
+        anyhow::ensure!(
+            self == CorpusKind::Queries || options.count_field.is_none(),
+            "count_field needs the kind `queries`: of posts, a repeated sentence counts once"
+        );
+        Ok(())
+    }
 }
 
 impl Document {
@@ -54,8 +67,16 @@ impl Document {
             kind,
             author: read.author.map(|name| xxh3_64(name.as_bytes())),
             time: read.time,
+            count: read.count,
             text: read.text,
         }
+    }
+
+    /// The rows of the log that it stands for. One host's repeats at one time count once, as they would there.
+    pub(super) fn into_copies(self) -> impl Iterator<Item = Document> {
+        let is_one_visit = self.author.is_some() && self.time.is_some();
+        let copies = self.count.filter(|_| !is_one_visit).unwrap_or(1);
+        std::iter::repeat_n(self, copies as usize)
     }
 }
 

@@ -1,10 +1,10 @@
 //! Why reading stopped. No message quotes a document: it is health data.
 
-use std::io;
+use std::io::{self, ErrorKind::InvalidInput};
 use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use super::text::printable;
+use super::printable;
 
 pub(super) type Result<T> = std::result::Result<T, InputError>;
 
@@ -48,9 +48,7 @@ impl From<io::Error> for InputError {
         match error.downcast::<Self>() {
             Ok(wrapped) => wrapped,
             // A seek to the impossible offset that a damaged zip gives is refused as invalid input.
-            Err(error) if error.raw_os_error().is_some() && error.kind() != io::ErrorKind::InvalidInput => {
-                Self::Io(error)
-            }
+            Err(error) if error.raw_os_error().is_some() && error.kind() != InvalidInput => Self::Io(error),
             Err(error) => Self::damaged(error),
         }
     }

@@ -1,34 +1,40 @@
 //! Tells what a file is from how it starts.
 
+use std::sync::LazyLock;
+
 use encoding_rs::Encoding;
+use regex::RegexSet;
 use serde::de::IgnoredAny;
 
-use super::text::Text;
-use super::vocabulary::athena::AthenaFile;
+use super::Text;
 use super::vocabulary::meddra;
 use super::vocabulary::snomed::Rf2File;
+use crate::text::html_tag;
 
 const LINES_EXAMINED: usize = 20;
+pub(super) const RF2_COLUMNS: &str = "id\teffectiveTime\tactive\tmoduleId\t";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Format {
     JsonLines,
     Json,
     Obo,
+    Mesh,
     Chv,
     /// Saved again by a spreadsheet, with this delimiter and CSV's quoting.
     QuotedChv(u8),
-    ChvStopConcepts,
-    ChvWrongMappings,
+    ChvExclusions,
     ChvNgrams,
     Mrconso,
     Mrsty,
     Rxnconso,
     Rxnrel,
-    OtherRrf,
+    /// Another file of a release in RRF or RF2.
+    Unused,
     Rf2(Rf2File),
     Meddra,
-    Athena(AthenaFile),
+    AthenaConcepts,
+    AthenaSynonyms,
     /// Which of the two depends on the columns that the reader looks for.
     TableOrLines,
 }
@@ -45,15 +51,18 @@ impl Format {
         // JSON below a comment or a code fence is broken JSON, not prose.
         let body = text.head_lines().skip_while(|line| ["//", "#", "```"].iter().any(|mark| line.starts_with(mark)));
         let opening: Vec<char> = body.flat_map(str::chars).filter(|letter| !letter.is_whitespace()).take(2).collect();
+        let lower_case = first.trim_end().to_lowercase();
         match (opening.as_slice(), first.trim_end()) {
+            _ if is_mesh(&text.head) => Self::Mesh,
             (['[', '{' | '[' | '"' | ']'], _) => Self::Json,
             _ if is_json_object(first) || mostly(&is_json_object) => Self::JsonLines,
             (['{', '"'], _) if text.head.contains('\n') && mostly(&is_json_row) => Self::JsonLines,
             (['{', '"' | '}'], _) => Self::Json,
-            (_, "CUI\tUMLS_NAME") => Self::ChvStopConcepts,
-            (_, "CUI\tUMLS_PREF\tINCORRECT") => Self::ChvWrongMappings,
+            (_, "CUI\tUMLS_NAME" | "CUI\tUMLS_PREF\tINCORRECT") => Self::ChvExclusions,
             (_, header) if let Some(file) = Rf2File::with_header(header) => Self::Rf2(file),
-            (_, header) if let Some(file) = AthenaFile::with_header(header) => Self::Athena(file),
+            _ if first.starts_with(RF2_COLUMNS) => Self::Unused,
+            _ if lower_case.starts_with("concept_id\tconcept_name\tdomain_id\tvocabulary_id\t") => Self::AthenaConcepts,
+            _ if lower_case == "concept_id\tconcept_synonym_name\tlanguage_concept_id" => Self::AthenaSynonyms,
             _ if mostly(&|line| meddra::Row::parse(line).is_some()) => Self::Meddra,
             _ if first.starts_with("N-GRAM\tMETA\t") => Self::ChvNgrams,
             _ if first.starts_with("format-version:") || text.head_lines().any(|line| line == "[Term]") => Self::Obo,
@@ -63,7 +72,7 @@ impl Format {
             _ if mostly(&|line| mrsty_row(line).is_some()) => Self::Mrsty,
             _ if mostly(&|line| rxnconso_row(line).is_some()) => Self::Rxnconso,
             _ if mostly(&|line| rxnrel_row(line).is_some()) => Self::Rxnrel,
-            _ if name.to_lowercase().ends_with(".rrf") || mostly(&is_rrf_row) => Self::OtherRrf,
+            _ if name.to_lowercase().ends_with(".rrf") || mostly(&is_rrf_row) => Self::Unused,
             _ => Self::TableOrLines,
         }
     }
@@ -148,8 +157,39 @@ pub(super) fn is_cui(text: &str) -> bool {
     text.len() >= 8 && digits.is_some_and(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()))
 }
 
-/// What a file looks like, if it is nothing that we read.
-pub(super) fn foreign_kind(head: &[u8]) -> Option<String> {
+fn is_mesh(head: &str) -> bool {
+    head.trim_start().starts_with('<') && head.contains("<DescriptorRecordSet")
+}
+
+/// How the formats start that could pass for text, or that `infer` does not know. The first that fits counts.
+const FOREIGN: [(&str, &str); 10] = [
+    (r"PAR1[\x00-\x1f]", "a file in Parquet format"),
+    (r"ARROW1\x00", "a file in Arrow or Feather format"),
+    (r"\$FL[23]@", "a file in SPSS format"),
+    (r#"\{\s*("[^"]*"\s*:\s*"[^"]*",\s*)*"graphs"\s*:\s*\["#, "an ontology in JSON (OBO Graphs); send its .obo file"),
+    (
+        r"(?s:<\?xml.*)?(<rdf:RDF|<Ontology\s|@prefix\s|Prefix\([a-z]*:=)",
+        "an ontology in OWL or RDF; send its .obo file",
+    ),
+    (r"(?i)<!doctype html|<html", "a file in HTML format"),
+    (r"<\?xml|<!DOCTYPE|<[[:word:]:-]+(\s[^<>]*)?>\s*<", "a file in XML format"),
+    (r"From \S+ .*\d\d:\d\d.*\n[[:word:]-]+: ", "a mailbox in mbox format"),
+    (
+        r"([[:word:]-]+: .*\n([ \t].*\n)*)*(?i:received|return-path|mime-version|message-id): ",
+        "an e-mail with its headers",
+    ),
+    (r"\{\\rtf", "a file in RTF format"),
+];
+
+/// What a file looks like, if it is nothing that we read. It is given the start of its bytes, and of their text.
+pub(super) fn foreign_kind(head: &[u8], text: &str) -> Option<String> {
+    static STARTS: LazyLock<RegexSet> = LazyLock::new(|| {
+        RegexSet::new(FOREIGN.map(|(start, _)| format!(r"^\s*(?:{start})"))).expect("the patterns are valid")
+    });
+    if let Some(index) = STARTS.matches(text).iter().next() {
+        let is_post = html_tag(text.trim_start()).is_some() && !text.trim_start().to_lowercase().starts_with("<html");
+        return (!is_post && !is_mesh(text)).then(|| FOREIGN[index].1.to_owned());
+    }
     if Encoding::for_bom(head).is_some() {
         return None;
     }
@@ -160,11 +200,10 @@ pub(super) fn foreign_kind(head: &[u8]) -> Option<String> {
         return binary.then(|| "binary data, or UTF-16 without a byte-order mark".to_owned());
     };
     // Short signatures also start honest text: "BMI" is no bitmap, and a post may open with "<p>".
-    let certain = match kind.extension() {
-        "pdf" | "rtf" | "xml" => true,
-        "html" => [b"<!doc", b"<html"].iter().any(|tag| head.trim_ascii_start().to_ascii_lowercase().starts_with(*tag)),
-        _ => binary || !head[0].is_ascii() || head.iter().take(16).any(|byte| is_control(&byte)),
-    };
+    let certain = kind.extension() == "pdf"
+        || binary
+        || !head[0].is_ascii()
+        || head.iter().take(16).any(|byte| is_control(&byte));
     let noun = if kind.matcher_type() == infer::MatcherType::Image { "an image" } else { "a file" };
     certain.then(|| format!("{noun} in {} format", kind.extension().to_uppercase()))
 }

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::io::{self, Read};
 
-use super::error::{InputError, Result};
+use super::{InputError, Result};
 
 const MIB: u64 = 1 << 20;
 const GIB: u64 = 1 << 30;
@@ -61,6 +61,12 @@ impl Limits {
     pub(super) fn check_workbook(&self, bytes: u64) -> Result<()> {
         check(bytes, self.max_workbook_bytes, "max_workbook_bytes", |most| {
             format!("the workbook unpacks to more than {most} bytes; save it as CSV")
+        })
+    }
+
+    pub(super) fn check_counted(&self, bytes: u64) -> Result<()> {
+        check(bytes, self.max_unpacked_bytes, "max_unpacked_bytes", |most| {
+            format!("the counts stand for a log of more than {most} bytes; weigh by a smaller column")
         })
     }
 

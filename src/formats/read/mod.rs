@@ -7,7 +7,6 @@
 mod corpus;
 mod error;
 mod format;
-mod formula;
 mod limits;
 mod report;
 mod table;
@@ -21,9 +20,11 @@ use std::path::PathBuf;
 
 pub use corpus::{CorpusOptions, Document, read_corpus};
 pub use error::InputError;
-pub use formula::inert;
+use error::{Result, list};
 pub use limits::Limits;
+use report::Skips;
 pub use report::{Report, Skipped};
+use text::{Text, blank_nuls, printable};
 pub use vocabulary::{VocabularyOptions, read_vocabulary};
 
 #[derive(Clone, Debug)]

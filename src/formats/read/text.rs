@@ -6,11 +6,9 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::error::Result;
-use super::limits::Limits;
-use super::report::Skips;
+use super::{Limits, Result, Skips};
 
-const SAMPLE_BYTES: usize = 64 << 10;
+pub(super) const SAMPLE_BYTES: usize = 64 << 10;
 /// English has few characters beyond ASCII, so it takes a long sample to find several.
 const ENCODING_SAMPLE_BYTES: usize = 1 << 20;
 pub(super) const NOT_UTF8: &str = "not valid UTF-8, unlike the rest of the file";
@@ -18,11 +16,7 @@ pub(super) const NOT_UTF8: &str = "not valid UTF-8, unlike the rest of the file"
 pub(super) type Bytes<'a> = Box<dyn Read + 'a>;
 
 /// The start of a stream, and the whole stream again.
-pub(super) fn peek(bytes: Bytes<'_>) -> io::Result<(Vec<u8>, Bytes<'_>)> {
-    peek_up_to(SAMPLE_BYTES, bytes)
-}
-
-fn peek_up_to(most: usize, mut bytes: Bytes<'_>) -> io::Result<(Vec<u8>, Bytes<'_>)> {
+pub(super) fn peek(most: usize, mut bytes: Bytes<'_>) -> io::Result<(Vec<u8>, Bytes<'_>)> {
     let mut head = Vec::new();
     bytes.by_ref().take(most as u64).read_to_end(&mut head)?;
     Ok((head.clone(), Box::new(Cursor::new(head).chain(bytes))))
@@ -37,7 +31,7 @@ pub(super) struct Text<'a> {
 
 impl<'a> Text<'a> {
     pub fn decode(bytes: Bytes<'a>, limits: &'a Limits) -> Result<Self> {
-        let (mut head, bytes) = peek(Box::new(Decoder { bytes, all_ascii: true }))?;
+        let (mut head, bytes) = peek(SAMPLE_BYTES, Box::new(Decoder { bytes, all_ascii: true }))?;
         if let (SAMPLE_BYTES, Some(end)) = (head.len(), memchr::memrchr2(b'\n', b'\r', &head)) {
             head.truncate(end + 1);
         }
@@ -47,13 +41,6 @@ impl<'a> Text<'a> {
 
     pub fn head_lines(&self) -> impl Iterator<Item = &str> + Clone {
         self.head.lines().filter(|line| !line.trim().is_empty() && !is_fence(line))
-    }
-
-    /// The same text with each line rewritten. Line numbers stay as they are.
-    pub fn map_lines(self, rewrite: impl Fn(&str) -> String + 'a) -> Self {
-        let (head, limits) = (self.head.lines().map(|line| rewrite(line) + "\n").collect(), self.limits);
-        let lines = Rewritten { text: self, rewrite, line: Cursor::default(), number: 0 };
-        Self { head, reader: BufReader::new(Box::new(lines)), limits }
     }
 
     /// Visits each line with its number, blank ones too. A line ends with LF, CRLF or CR.
@@ -121,28 +108,6 @@ pub(super) fn is_fence(line: &str) -> bool {
     line.strip_prefix("```").is_some_and(|rest| rest.trim_matches(['`', ' ']).chars().all(|c| c.is_ascii_lowercase()))
 }
 
-struct Rewritten<'a, F> {
-    text: Text<'a>,
-    rewrite: F,
-    line: Cursor<Vec<u8>>,
-    number: u64,
-}
-
-impl<F: Fn(&str) -> String> Read for Rewritten<'_, F> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.line.fill_buf()?.is_empty() {
-            let mut line = Vec::new();
-            self.number += 1;
-            if self.text.read_line(&mut line, self.number).map_err(io::Error::other)? {
-                line = str::from_utf8(&line).map(&self.rewrite).map_or(line, String::into_bytes);
-                line.push(b'\n');
-            }
-            self.line = Cursor::new(line);
-        }
-        self.line.read(buffer)
-    }
-}
-
 /// Asks for the encoding at the first byte that is not ASCII, since megabytes of English may come before it.
 struct Decoder<'a> {
     bytes: Bytes<'a>,
@@ -160,7 +125,7 @@ impl Read for Decoder<'_> {
         let passed = Encoding::ascii_valid_up_to(&buffer[..count]).saturating_sub(16);
         let rest = std::mem::replace(&mut self.bytes, Box::new(io::empty()));
         let rest = Box::new(Cursor::new(buffer[passed..count].to_vec()).chain(rest));
-        let (sample, bytes) = peek_up_to(ENCODING_SAMPLE_BYTES, rest)?;
+        let (sample, bytes) = peek(ENCODING_SAMPLE_BYTES, rest)?;
         // UTF-8 passes unchanged, so that a row with a broken character is counted and not patched.
         let encoding = Some(encoding_of(&sample)).filter(|&encoding| encoding != UTF_8);
         let mut builder = DecodeReaderBytesBuilder::new();

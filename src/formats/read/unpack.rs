@@ -1,4 +1,4 @@
-//! Opens gzip and zip archives, and hands on the files inside them.
+//! Opens gzip, zstd and zip archives, and hands on the files inside them.
 
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek};
@@ -7,16 +7,17 @@ use flate2::read::MultiGzDecoder;
 use zip::ZipArchive;
 use zip::result::{ZipError, ZipResult};
 
-use super::InputFile;
-use super::error::{InputError, Result, unless_it_panics};
+use super::error::unless_it_panics;
 use super::format::foreign_kind;
-use super::limits::{Budget, Limits};
-use super::report::Skips;
+use super::limits::Budget;
 use super::table::Workbook;
-use super::text::{Bytes, Text, peek};
+use super::text::{Bytes, SAMPLE_BYTES, peek};
+use super::{InputError, InputFile, Limits, Result, Skips, Text};
 
 /// An archive can be made to hold itself.
 const MAX_LAYERS: u8 = 4;
+/// Reddit's dumps have a window of 2 GiB. No more of it is touched than a file unpacks to.
+const MAX_ZSTD_WINDOW_LOG: u32 = 31;
 
 pub(super) enum Content<'a> {
     Text(Text<'a>),
@@ -29,11 +30,8 @@ pub(super) trait Consumer {
     const ACCEPTED: &str;
 
     /// Narrows a zip's members, given as index and lower-case file name, to those worth opening.
-    fn choose(_members: &mut Vec<(usize, String)>) {}
-
-    /// Whether a file that starts so is one of its own, although it is of a kind that is otherwise refused.
-    fn recognises(_head: &[u8]) -> bool {
-        false
+    fn choose(_members: &mut Vec<(usize, String)>) -> Result<()> {
+        Ok(())
     }
 
     fn read(&mut self, name: &str, content: Content<'_>, skips: &mut Skips) -> Result<()>;
@@ -71,23 +69,22 @@ impl<C: Consumer> Unpacker<'_, C> {
     fn upload(&mut self, upload: &InputFile) -> Result<()> {
         let place = Place { name: &upload.name, layers: 0, in_zip: false };
         let file = File::open(&upload.path)?;
-        let (head, bytes) = peek(Box::new(&file))?;
+        let (head, bytes) = peek(SAMPLE_BYTES, Box::new(&file))?;
         if infer::archive::is_zip(&head) { self.zip(&file, place) } else { self.stream(bytes, place) }
     }
 
     fn stream(&mut self, bytes: Bytes<'_>, place: Place) -> Result<()> {
         if place.layers > MAX_LAYERS {
-            return Err(InputError::Unreadable(format!(
-                "archives are nested more than {MAX_LAYERS} deep; unpack them"
-            )));
+            return Err(InputError::Unreadable(format!("archives are nested over {MAX_LAYERS} deep; unpack them")));
         }
-        let (head, bytes) = peek(bytes)?;
-        if infer::archive::is_gz(&head) {
-            let name = place.name.strip_suffix(".gz").unwrap_or(place.name);
+        let (head, bytes) = peek(SAMPLE_BYTES, bytes)?;
+        let is_gzip = infer::archive::is_gz(&head);
+        if is_gzip || infer::archive::is_zst(&head) {
+            let name = place.name.trim_end_matches(".gz").trim_end_matches(".zst");
             // Packed bytes inside another archive count too: they may unpack to nothing, without end.
             let bytes: Bytes = if place.layers > 0 { Box::new(self.budget.meter(bytes)) } else { bytes };
-            return self
-                .stream(Box::new(MultiGzDecoder::new(bytes)), Place { name, layers: place.layers + 1, ..place });
+            let bytes: Bytes = if is_gzip { Box::new(MultiGzDecoder::new(bytes)) } else { unzstd(bytes)? };
+            return self.stream(bytes, Place { name, layers: place.layers + 1, ..place });
         }
         let mut bytes = self.budget.meter(bytes);
         if infer::archive::is_zip(&head) {
@@ -96,10 +93,10 @@ impl<C: Consumer> Unpacker<'_, C> {
             io::copy(&mut bytes, &mut file)?;
             return self.zip(&file, place);
         }
-        if let Some(kind) = foreign_kind(&head).filter(|_| !C::recognises(&head)) {
+        let text = Text::decode(Box::new(bytes), self.budget.limits)?;
+        if let Some(kind) = foreign_kind(&head, &text.head) {
             return self.foreign(&kind, place);
         }
-        let text = Text::decode(Box::new(bytes), self.budget.limits)?;
         self.consumer.read(place.name, Content::Text(text), &mut self.skips)
     }
 
@@ -118,14 +115,12 @@ impl<C: Consumer> Unpacker<'_, C> {
         let paths: Vec<_> = archive.file_names_raw().map(|path| String::from_utf8_lossy(path).into_owned()).collect();
         let mut members: Vec<_> =
             paths.iter().enumerate().filter_map(|(i, path)| Some((i, data_file(path)?))).collect();
-        C::choose(&mut members);
+        C::choose(&mut members)?;
         for (index, _) in members {
             let place = Place { name: &paths[index], layers: place.layers + 1, in_zip: true };
             self.skips.enter(place.name);
-            let member = parse(|| archive.by_index(index));
-            member
-                .and_then(|member| self.stream(Box::new(member), place))
-                .map_err(|error| error.in_file(place.name))?;
+            let read = parse(|| archive.by_index(index)).and_then(|member| self.stream(Box::new(member), place));
+            read.map_err(|error| error.in_file(place.name))?;
         }
         Ok(())
     }
@@ -145,9 +140,15 @@ impl<C: Consumer> Unpacker<'_, C> {
         if !place.in_zip {
             return Err(InputError::wrong_kind(kind, C::ACCEPTED));
         }
-        self.skips.whole("a file in a form that is not read");
+        self.skips.whole(kind);
         Ok(())
     }
+}
+
+fn unzstd(bytes: Bytes<'_>) -> io::Result<Bytes<'_>> {
+    let mut decoder = zstd::Decoder::new(bytes)?;
+    decoder.window_log_max(MAX_ZSTD_WINDOW_LOG)?;
+    Ok(Box::new(decoder))
 }
 
 /// The lower-case file name, unless this is a folder, an operating system's litter or a note on the data.

@@ -1,6 +1,6 @@
 //! CSV that is safe to open in a spreadsheet.
 
-use crate::formats::read::inert;
+use crate::formats::formula::inert;
 
 pub fn rows<Row: IntoIterator<Item: AsRef<str>>>(rows: impl IntoIterator<Item = Row>) -> Vec<u8> {
     let mut writer = csv::Writer::from_writer(Vec::new());

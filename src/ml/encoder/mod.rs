@@ -2,7 +2,10 @@
 
 pub mod builtin;
 mod cache;
+mod folder;
+mod hub;
 mod onnx;
+mod pooling;
 mod source;
 
 use std::path::Path;
@@ -10,12 +13,13 @@ use std::path::Path;
 use anyhow::Context;
 use ndarray::Array2;
 
-pub use onnx::Pooling;
+pub use pooling::Pooling;
 pub use source::{EncoderSource, MINILM};
 
 use super::ByteVectors;
 use crate::progress::Progress;
 use builtin::StaticEncoder;
+use hub::HubModel;
 use onnx::OnnxEncoder;
 
 /// A phrase in the two forms that encoders read.
@@ -37,7 +41,7 @@ fn lower_case(wordings: &[Wording]) -> Vec<String> {
 }
 
 impl Encoder {
-    /// None for [`EncoderSource::None`]. A model from the hub is downloaded into the cache folder if it is not there.
+    /// None for [`EncoderSource::None`]. A model from the hub is downloaded if it is not here.
     pub fn open(
         source: &EncoderSource,
         pooling: Option<Pooling>,
@@ -45,9 +49,12 @@ impl Encoder {
         progress: &Progress,
     ) -> anyhow::Result<Option<Encoder>> {
         let open_onnx = |cache: &Path| {
-            let folder = source.fetch(cache, progress)?;
-            let loaded = folder.map(|folder| OnnxEncoder::load(source, &folder, pooling, cache)).transpose()?;
-            anyhow::Ok(loaded.map(|model| Encoder::Onnx(Box::new(model))))
+            let folder = match source {
+                EncoderSource::Hub { name, revision } => HubModel { name, revision, cache }.fetch(progress)?,
+                EncoderSource::Folder(folder) => folder.clone(),
+                EncoderSource::None | EncoderSource::Builtin => unreachable!("these have no files"),
+            };
+            anyhow::Ok(Some(Encoder::Onnx(Box::new(OnnxEncoder::load(source, &folder, pooling, cache)?))))
         };
         match source {
             EncoderSource::None => Ok(None),
@@ -59,6 +66,17 @@ impl Encoder {
                 )
             }),
         }
+    }
+
+    /// The fingerprint that an ONNX model would have if it were opened now. None unless its files are here and sound.
+    pub fn fingerprint_on_disk(source: &EncoderSource, pooling: Option<Pooling>, cache: &Path) -> Option<u64> {
+        let folder = match source {
+            EncoderSource::Hub { name, revision } => HubModel { name, revision, cache }.find()?,
+            EncoderSource::Folder(folder) => folder.clone(),
+            EncoderSource::None | EncoderSource::Builtin => return None,
+        };
+        let pooling = pooling.or_else(|| Pooling::of_model(source, &folder).ok())?;
+        folder::fingerprint(&folder, pooling).ok()
     }
 
     /// Equal for two encoders only if they give the same vectors.

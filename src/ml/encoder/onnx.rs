@@ -5,10 +5,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, anyhow, bail};
+use ndarray::Array3;
 use rten::{ModelOptions, RunOptions, ThreadPool, Value};
 use tokenizers::{EncodeOptions, Tokenizer};
 
-use super::{EncoderSource, cache, source};
+use super::folder::{TOKENIZER_FILE, fingerprint, weight_files};
+use super::{EncoderSource, Pooling, cache};
 use crate::ml::{ByteVectors, quantise};
 use crate::progress::Progress;
 
@@ -16,13 +18,6 @@ use crate::progress::Progress;
 const MAX_PIECES: usize = 48;
 /// Word pieces in one run of the model. More would fall out of the processor's cache.
 const PIECES_A_BATCH: usize = 512;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Pooling {
-    Mean,
-    /// The first piece's vector.
-    Cls,
-}
 
 /// A vector in bytes. Fresh vectors are rounded just as kept ones are, so results do not depend on what was kept.
 pub(super) type Rounded = Box<[i8]>;
@@ -32,7 +27,6 @@ pub struct OnnxEncoder {
     tokenizer: Tokenizer,
     pooling: Pooling,
     dimensions: usize,
-    /// A hash of the model, its tokenizer and its pooling.
     pub fingerprint: u64,
     vector_folder: PathBuf,
 }
@@ -44,20 +38,17 @@ impl OnnxEncoder {
         pooling: Option<Pooling>,
         cache: &Path,
     ) -> anyhow::Result<OnnxEncoder> {
-        let path = source::MODEL_FILES.iter().map(|name| folder.join(name)).find(|path| path.is_file());
-        let path = path.with_context(|| format!("{} holds no model.onnx", folder.display()))?;
-        let vocabulary = std::fs::read(folder.join("tokenizer.json")).context("cannot read tokenizer.json")?;
-        let pooling = pooling.unwrap_or_else(|| source::own_pooling(source, folder));
-        let mut hash = xxhash_rust::xxh3::Xxh3::with_seed(pooling as u64);
-        hash.update(&std::fs::read(&path)?);
-        hash.update(&vocabulary);
+        let files = weight_files(folder)?;
+        let vocabulary = std::fs::read(folder.join(TOKENIZER_FILE)).context("cannot read tokenizer.json")?;
+        let pooling = pooling.map_or_else(|| Pooling::of_model(source, folder), Ok)?;
+        let fingerprint = fingerprint(folder, pooling)?;
         let mut encoder = OnnxEncoder {
-            model: ModelOptions::with_all_ops().prepack_weights(true).load_file(&path)?,
+            model: ModelOptions::with_all_ops().prepack_weights(true).load_file(folder.join(&files[0]))?,
             tokenizer: tokenizers::from_bytes(&vocabulary).map_err(|error| anyhow!("tokenizer.json: {error}"))?,
             pooling,
             dimensions: 0,
-            fingerprint: hash.digest(),
-            vector_folder: cache.join(format!("vectors/{:016x}", hash.digest())),
+            fingerprint,
+            vector_folder: cache.join(format!("vectors/{fingerprint:016x}")),
         };
         encoder.dimensions =
             encoder.run(&[&encoder.pieces("pain")?], &Arc::new(ThreadPool::with_num_threads(1)))?[0].len();
@@ -147,18 +138,15 @@ impl OnnxEncoder {
         let Some(&states) = self.model.output_ids().first() else { bail!("the model has no output") };
         let [states] =
             self.model.run_n(inputs, [states], Some(RunOptions::default().with_thread_pool(Some(thread.clone()))))?;
-        let ([_, length, width], states) = states
+        let (shape @ [_, _, width], states) = states
             .into_shape_vec::<f32, 3>()
             .context("the model's first output is not a vector for each word piece")?;
-        let pool = |states: &[f32]| {
-            let mut sum = vec![0.0f32; width];
-            for state in states.chunks(width).take(if self.pooling == Pooling::Cls { 1 } else { length }) {
-                sum.iter_mut().zip(state).for_each(|(sum, value)| *sum += value);
-            }
+        let pool = |pieces| {
             let mut rounded = vec![0; width];
-            quantise(&sum, i8::MAX, &mut rounded);
+            quantise(&self.pooling.apply(pieces).to_vec(), i8::MAX, &mut rounded);
             rounded.into()
         };
-        Ok(states.chunks(length * width).map(pool).collect())
+        let states = Array3::from_shape_vec(shape, states)?;
+        Ok(states.outer_iter().map(pool).collect())
     }
 }

@@ -31,19 +31,21 @@ struct CorpusUpload {
     filename: Option<String>,
     #[param(inline)]
     kind: Option<CorpusKind>,
-    /// The columns or fields that hold the text. Usual names are found unaided.
+    /// The columns or fields that hold the text. By default, those that have a usual name or hold prose.
     #[serde(default)]
     text_field: Vec<String>,
     /// Authors are stored only as keyed hashes.
     author_field: Option<String>,
     time_field: Option<String>,
+    /// For queries, the column or field that says how many times each was made.
+    count_field: Option<String>,
     /// Show what would be read, and store nothing.
     dry_run: Option<bool>,
 }
 
 /// Upload a corpus.
 ///
-/// JSON Lines, JSON, CSV, TSV, xlsx or plain text; gzipped or zipped, or not.
+/// JSON Lines, JSON, CSV, TSV, xlsx or plain text; packed with gzip, zstd or zip, or not.
 #[utoipa::path(
     post, path = "/v1/corpora", tag = "Corpora", security(("key" = ["curator"])), params(CorpusUpload, IdempotencyKey),
     request_body(content((inline(FileBytes) = "application/octet-stream"), (Files = "multipart/form-data"))),
@@ -63,8 +65,14 @@ async fn create_corpus(
     if name.chars().count() > 200 || name.contains(char::is_control) {
         return Err(Code::InvalidRequest.because("name must be at most 200 printable characters"));
     }
-    let options =
-        CorpusOptions { text_fields: query.text_field, author_field: query.author_field, time_field: query.time_field };
+    let options = CorpusOptions {
+        text_fields: query.text_field,
+        author_field: query.author_field,
+        time_field: query.time_field,
+        count_field: query.count_field,
+    };
+    let kind = query.kind.unwrap_or_default();
+    kind.check_options(&options).map_err(|error| Code::InvalidRequest.because(error))?;
     let (limits, fingerprint) = (app.settings.limits.clone(), upload.fingerprint());
     let read = move |sink: corpora::Sink| input::read_corpus(upload.files(), &options, &limits, sink);
     let _turn = app.imports.acquire().await;
@@ -72,9 +80,7 @@ async fn create_corpus(
         return preview::of_corpus(read).await;
     }
     let mut work = begin_once!(once, &app, StatusCode::CREATED, &fingerprint);
-    let corpus =
-        corpora::create(&mut work.transaction, &name, query.kind.unwrap_or_default(), app.authors.clone(), read)
-            .await?;
+    let corpus = corpora::create(&mut work.transaction, &name, kind, app.authors.clone(), read).await?;
     work.commit(&corpus).await
 }
 

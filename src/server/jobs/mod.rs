@@ -81,7 +81,7 @@ async fn plan(service: &Service, transaction: &mut PgConnection, request: &JobRe
             without_repeats(request.methods.iter().copied())
         },
         parameters: request.parameters.clone(),
-        models: work::models(&service.settings.resources),
+        models: work::models(&service.settings.resources).await,
     })
 }
 

@@ -48,7 +48,7 @@ pub async fn mine_remotely(
 
     let read = move |sink: corpora::Sink| match texts
         .into_iter()
-        .try_for_each(|text| sink(Document { text, author: None, time: None }))
+        .try_for_each(|text| sink(Document { text, ..Document::default() }))
     {
         ControlFlow::Continue(()) => Ok(Report::default()),
         ControlFlow::Break(()) => Err(InputError::Stopped),
@@ -66,7 +66,7 @@ pub async fn mine_remotely(
     (plan.corpora, plan.parameters.min_frequency) = (vec![examples.id], Some(min_frequency));
     let id = store::jobs::create(&mut transaction, &plan, &decisions, u32::MAX).await?.id;
     let job = store::jobs::claim(&mut *transaction, id, &plan.models).await?.context("a new job can be claimed")?;
-    save(&mut transaction, &job, outcome, &progress).await?;
+    save(&mut transaction, &service.settings.resources, &job, outcome, &progress).await?;
     transaction.commit().await.map_err(Problem::from)?;
     Ok(id)
 }

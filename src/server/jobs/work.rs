@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use anyhow::anyhow;
+use anyhow::{anyhow, ensure};
 use sqlx::PgConnection;
 use tokio::runtime::Handle;
 
@@ -15,6 +15,7 @@ use crate::discovery::ranking::default::prior;
 use crate::discovery::ranking::{Decision, Method};
 use crate::discovery::suggestions::{MiningResult, References};
 use crate::mapping::{self, ConceptIndex};
+use crate::ml::encoder::Encoder;
 use crate::progress::{Cancelled, Progress, Stage};
 use crate::server::service::Service;
 use crate::server::settings::Resources;
@@ -23,10 +24,34 @@ use crate::server::store::{self};
 use crate::text;
 
 const ENCODER: &str = "encoder";
+const ENCODER_FINGERPRINT: &str = "encoder_fingerprint";
 
 /// The encoder by its name, which a worker must fetch, and the other models.
-pub fn models(resources: &Resources) -> BTreeMap<String, String> {
-    own_models(resources).into_iter().chain([(ENCODER.to_owned(), resources.encoder.to_string())]).collect()
+pub async fn models(resources: &Resources) -> BTreeMap<String, String> {
+    let mut models = own_models(resources);
+    models.insert(ENCODER.to_owned(), resources.encoder.to_string());
+    pin_encoder(&mut models, resources).await;
+    models
+}
+
+/// Adds the fingerprint of an ONNX model, once that has been downloaded.
+async fn pin_encoder(models: &mut BTreeMap<String, String>, resources: &Resources) {
+    if !models.contains_key(ENCODER_FINGERPRINT)
+        && let Some(fingerprint) = resources.encoder_fingerprint(models[ENCODER].as_str().into()).await
+    {
+        models.insert(ENCODER_FINGERPRINT.to_owned(), format!("{fingerprint:016x}"));
+    }
+}
+
+fn check_pinned(plan: &Plan, encoder: Option<&Encoder>) -> anyhow::Result<()> {
+    let Some((pinned, encoder)) = plan.models.get(ENCODER_FINGERPRINT).zip(encoder) else { return Ok(()) };
+    let loaded = format!("{:016x}", encoder.fingerprint());
+    ensure!(
+        loaded == *pinned,
+        "the job pinned the encoder's fingerprint {pinned}, but its worker has {loaded}. Give the server and its \
+         workers the same model and LAYTERM_POOLING, restart any that ran before those changed, and submit it again"
+    );
+    Ok(())
 }
 
 /// The models that come with this process, by their hashes.
@@ -60,13 +85,14 @@ pub async fn perform(service: &Arc<Service>, job: &Job, progress: &Arc<Progress>
     });
     let outcome = outcome.await?;
     let mut transaction = service.store.begin().await?;
-    save(&mut transaction, job, outcome, progress).await?;
+    save(&mut transaction, &service.settings.resources, job, outcome, progress).await?;
     Ok(transaction.commit().await.map_err(crate::server::problem::Problem::from)?)
 }
 
 /// Stores a result and marks its job as done, unless this attempt no longer owns the job.
 pub async fn save(
     transaction: &mut PgConnection,
+    resources: &Resources,
     job: &Job,
     outcome: Outcome,
     progress: &Arc<Progress>,
@@ -86,6 +112,9 @@ pub async fn save(
             (Some(summary), features)
         }
     };
+    let mut models = job.plan.models.clone();
+    pin_encoder(&mut models, resources).await;
+    store::jobs::record_models(transaction, job.id, &models).await?;
     progress.check()?;
     let is_owner = store::jobs::succeed(transaction, job, summary.as_ref(), &features, progress).await?;
     if is_owner { Ok(()) } else { Err(Cancelled.into()) }
@@ -142,6 +171,7 @@ impl Work {
                     encoder: if needs_encoder { service.encoder(&source, progress)? } else { None },
                     own_prior: resources.own_prior()?,
                 };
+                check_pinned(plan, pipeline.encoder.as_deref())?;
                 let task = match &plan.design {
                     Some(design) => Task::Evaluate(design),
                     None => {

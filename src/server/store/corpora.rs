@@ -77,6 +77,7 @@ pub async fn create(
                     ("number", &documents),
                     ("author", &author),
                     ("time", &document.time),
+                    ("count", &document.count.map(i64::from)),
                     ("text", &document.text),
                 ],
             )?;
@@ -136,12 +137,13 @@ impl Store {
         let total = corpora.iter().map(|corpus| corpus.documents as usize).sum();
         for (corpus, place) in corpora.iter().zip(0u64..) {
             for first in (0..corpus.documents).step_by(PAGE) {
-                let query = "SELECT number, author, time, text FROM documents WHERE corpus_id = $1 AND number >= $2 AND number < $3";
-                let query = sqlx::query_as::<_, (i64, Option<i64>, Option<i64>, String)>(query);
+                let query = "SELECT number, author, time, count, text FROM documents WHERE corpus_id = $1 AND number >= $2 AND number < $3";
+                let query = sqlx::query_as::<_, (i64, Option<i64>, Option<i64>, Option<i64>, String)>(query);
                 let mut rows = query.bind(corpus.id).bind(first).bind(first + PAGE as i64).fetch(&self.pool);
-                while let Some((number, author, time, text)) = rows.try_next().await? {
+                while let Some((number, author, time, count, text)) = rows.try_next().await? {
                     let (number, author) = (place << NUMBER_BITS | number as u64, author.map(|hash| hash as u64));
-                    if sink(Document { number, kind: corpus.kind, text, author, time }, total).is_break() {
+                    let count = count.map(|count| count as u32);
+                    if sink(Document { number, kind: corpus.kind, text, author, time, count }, total).is_break() {
                         return Ok(());
                     }
                 }

@@ -158,6 +158,11 @@ pub async fn create(
     Ok(job)
 }
 
+pub async fn record_models(transaction: &mut PgConnection, id: Uuid, models: &BTreeMap<String, String>) -> Result<()> {
+    sqlx::query("UPDATE jobs SET models = $2 WHERE id = $1").bind(id).bind(Json(models)).execute(transaction).await?;
+    Ok(())
+}
+
 /// Starts a new attempt at a job, if it is still queued, and records the models that its worker brings.
 pub async fn claim(
     executor: impl sqlx::PgExecutor<'_>,

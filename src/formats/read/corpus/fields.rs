@@ -1,222 +1,164 @@
-//! Which columns or keys hold a document's text, author and time.
+//! Which columns or keys hold text, judged by their names and by what they have held so far.
+
+use foldhash::{HashMap, HashSet};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::CorpusOptions;
-use crate::formats::read::Report;
-use crate::formats::read::error::{InputError, Result, list};
-use crate::formats::read::table::name_words;
-use crate::formats::read::text::printable;
+use super::names::Roles;
+use crate::formats::read::{Result, printable};
+use crate::text::Writing;
 
-/// In the order in which they are joined. A name counts if all its words are here or in `QUALIFIERS`, so
-/// `post_title` does and `job_title` does not.
-const TEXT_WORDS: [&str; 21] = [
-    "title",
-    "subject",
-    "headline",
-    "description",
-    "question",
-    "query",
-    "selftext",
-    "body",
-    "text",
-    "content",
-    "message",
-    "post",
-    "tweet",
-    "review",
-    "sentence",
-    "document",
-    "note",
-    "comment",
-    "answer",
-    "reply",
-    "response",
-];
-/// How many of `TEXT_WORDS` also label things other than posts.
-const HEADINGS: usize = 4;
-const QUALIFIERS: [&str; 9] = ["full", "raw", "search", "self", "thread", "topic", "forum", "patient", "user"];
-/// The best first.
-const AUTHOR_NAMES: [&str; 16] = [
-    "author",
-    "author id",
-    "author name",
-    "user",
-    "username",
-    "user name",
-    "user id",
-    "userid",
-    "screen name",
-    "poster",
-    "anon id",
-    "host",
-    "hostname",
-    "ip",
-    "ip address",
-    "client ip",
-];
-const TIME_NAMES: [&str; 15] = [
-    "timestamp",
-    "created utc",
-    "created at",
-    "created",
-    "datetime",
-    "date time",
-    "date",
-    "time",
-    "posted at",
-    "posted",
-    "post date",
-    "date posted",
-    "published",
-    "published at",
-    "query time",
-];
-const NO_AUTHOR: [&str; 2] = ["[deleted]", "[removed]"];
-const MAX_FIELDS_REPORTED: usize = 50;
+/// Objects that are keyed by id have endless keys.
+const MAX_FIELDS: usize = 2000;
+/// The field of a line of plain text, or of a bare string in a list.
+pub(super) const BARE_TEXT: usize = 0;
+/// Stands for all the fields that are not told apart.
+pub(super) const OTHERS: usize = 1;
+/// A field holds prose if one in this many of its values does. Most answers to a survey's question may be `none`.
+const PROSE_ONE_IN: usize = 5;
+/// No list of ready-made answers is this long.
+const MANY_WORDINGS: usize = 50;
 
-/// What a field is used for. Each number is a rank: the lowest comes first, or wins.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Roles {
-    pub text: Option<usize>,
-    pub author: Option<usize>,
-    pub time: Option<usize>,
-    /// A title or a description, which a tag or an attachment may have as well.
-    pub heading: bool,
+/// Where a record stands in its file.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(super) enum Place {
+    /// It is meant as a document: a table's row, or an item of the outermost list or of a list of posts.
+    #[default]
+    Row,
+    /// Any other object, at this depth.
+    Nested(u64),
+    /// A person, or something that posts only refer to.
+    Aside,
+}
+
+#[derive(Default)]
+pub(super) struct Field {
+    /// Empty where the name could itself be health data.
+    pub label: String,
+    pub roles: Roles,
+    /// Once set, it stays so.
+    pub is_text: bool,
+    place: Place,
+    is_in_this_file: bool,
+    /// How many of its values had letters, how many of those were phrases, and how many of those were prose.
+    worded: usize,
+    phrases: usize,
+    prose: usize,
+    bytes: usize,
+    wordings: HashSet<u64>,
+}
+
+impl Field {
+    pub fn see(&mut self, value: &str, writing: Writing) {
+        self.worded += usize::from(value.contains(char::is_alphabetic));
+        self.phrases += usize::from(writing >= Writing::Phrase);
+        self.prose += usize::from(writing == Writing::Prose);
+        self.bytes += value.len();
+        if writing >= Writing::Phrase && self.wordings.len() < MANY_WORDINGS {
+            self.wordings.insert(xxh3_64(value.as_bytes()));
+        }
+    }
+
+    /// People write their own words. A few phrases over and over are a form's.
+    fn is_varied(&self) -> bool {
+        self.wordings.len() >= (self.phrases / 2).clamp(1, MANY_WORDINGS)
+    }
+
+    fn holds_prose(&self) -> bool {
+        self.prose > 0 && self.prose * PROSE_ONE_IN >= self.worded
+    }
 }
 
 pub(super) struct Fields<'a> {
     pub options: &'a CorpusOptions,
-    pub used: Report,
-    author_rank: Option<usize>,
-    time_rank: Option<usize>,
+    pub all: Vec<Field>,
+    numbers: HashMap<Place, HashMap<String, usize>>,
+    /// The names that this file has, as far as they may be shown.
+    pub names: Vec<String>,
+    /// The field that holds most of this file's text.
+    main: usize,
 }
 
 impl<'a> Fields<'a> {
     pub fn new(options: &'a CorpusOptions) -> Self {
-        Self { options, used: Report::default(), author_rank: None, time_rank: None }
+        let bare = Field { roles: Roles { text: Some(0), ..Roles::default() }, is_text: true, ..Field::default() };
+        Self { options, all: vec![bare, Field::default()], numbers: HashMap::default(), names: Vec::new(), main: 0 }
     }
 
-    pub fn roles(&self, name: &str) -> Roles {
-        let words = name_words(name);
-        let rank = |chosen: &[String], usual: Option<usize>| match chosen {
-            [] => usual,
-            _ => chosen.iter().position(|chosen| is_same_name(chosen, name)),
-        };
-        let among = |names: &[&str]| names.iter().position(|&usual| usual == words);
-        let text = rank(&self.options.text_fields, text_rank(&words));
-        Roles {
-            text,
-            author: rank(self.options.author_field.as_slice(), among(&AUTHOR_NAMES)),
-            time: rank(self.options.time_field.as_slice(), among(&TIME_NAMES)),
-            heading: self.options.text_fields.is_empty() && text.is_some_and(|rank| rank < HEADINGS),
+    /// The number of a field. `may_show` is asked whether its name can stand in a message.
+    pub fn look_up(&mut self, place: Place, name: &str, may_show: fn(&str) -> bool) -> usize {
+        let numbers = self.numbers.entry(place).or_default();
+        let known = numbers.get(name).copied();
+        if let Some(number) = known.filter(|&number| self.all[number].is_in_this_file) {
+            return number;
         }
+        let roles = self.options.roles(name);
+        let is_shown = roles.any() || may_show(name);
+        let is_id = !is_shown && name.starts_with(|first: char| first.is_ascii_digit());
+        if known.is_none() && (is_id || self.all.len() >= MAX_FIELDS * (1 + usize::from(roles.any()))) {
+            return OTHERS;
+        }
+        let number = known.unwrap_or_else(|| {
+            let label = if is_shown { printable(name.trim()) } else { String::new() };
+            numbers.insert(name.to_owned(), self.all.len());
+            self.all.push(Field { label, roles, place, ..Field::default() });
+            self.all.len() - 1
+        });
+        self.all[number].is_in_this_file = true;
+        if is_shown && !self.names.iter().any(|listed| listed == name) {
+            self.names.push(name.to_owned());
+        }
+        number
     }
 
-    pub fn note_use(&mut self, name: &str, roles: Roles) {
-        let name = printable(name.trim());
-        let text_fields = &mut self.used.text_fields;
-        if roles.text.is_some() && text_fields.len() < MAX_FIELDS_REPORTED && !text_fields.contains(&name) {
-            text_fields.push(name.clone());
+    /// Decides which fields are text, by all that has been seen.
+    pub fn choose(&mut self) {
+        if !self.options.text_fields.is_empty() {
+            return self.all.iter_mut().for_each(|field| field.is_text = field.roles.text.is_some());
         }
-        for (rank, best, used) in [
-            (roles.author, &mut self.author_rank, &mut self.used.author_field),
-            (roles.time, &mut self.time_rank, &mut self.used.time_field),
-        ] {
-            if rank.is_some_and(|rank| best.is_none_or(|best| rank < best)) {
-                (*best, *used) = (rank, Some(name.clone()));
+        let may_be_text =
+            |field: &Field| field.is_in_this_file && field.place != Place::Aside && !field.roles.is_profile;
+        let mut candidates: Vec<_> = self.all.iter_mut().enumerate().filter(|(_, field)| may_be_text(field)).collect();
+        for (_, field) in &mut candidates {
+            field.is_text |= match field.roles.text {
+                // A number under `post` or `answer` is an id or a count.
+                Some(_) => field.worded > 0,
+                None => !field.roles.any() && field.holds_prose() && field.is_varied(),
+            };
+        }
+        if !candidates.iter().any(|(_, field)| field.is_text) {
+            // Queries are too short to be prose. They still stand out if nothing else has phrases.
+            candidates.retain(|(_, field)| !field.roles.any() && field.phrases > 0);
+            if let [(_, only)] = &mut candidates[..] {
+                only.is_text = only.phrases > 1 && only.is_varied();
             }
         }
+        let texts = candidates.iter().filter(|(_, field)| field.is_text);
+        let main = texts.max_by_key(|(_, field)| {
+            (field.roles.is_body && field.holds_prose(), field.place == Place::Row, field.bytes)
+        });
+        self.main = main.map_or(BARE_TEXT, |(number, _)| *number);
     }
 
-    /// Refuses a file that lacks a field which the user named.
-    pub fn check_chosen(&self, names: &[String]) -> Result<()> {
-        let CorpusOptions { text_fields, author_field, time_field } = self.options;
-        let options = [
-            ("text_field", &text_fields[..]),
-            ("author_field", author_field.as_slice()),
-            ("time_field", time_field.as_slice()),
-        ];
-        for (option, chosen) in options {
-            if let Some(missing) = chosen.iter().find(|chosen| !names.iter().any(|name| is_same_name(chosen, name))) {
-                let (missing, names) = (list([missing]), list(names));
-                return Err(InputError::Unreadable(format!(
-                    "{option} {missing} is not a column; the columns are {names}"
-                )));
-            }
+    /// Whether a nested object is a post because it has this field. Tags, links and awards have text too.
+    pub fn marks_post(&self, number: usize, has_author: bool) -> bool {
+        let (field, main) = (&self.all[number], &self.all[self.main]);
+        let is_named_as_body = field.roles.is_body || field.label == main.label;
+        let is_certain = number == self.main || !self.options.text_fields.is_empty();
+        field.is_text
+            && (is_certain || is_named_as_body && (has_author || field.holds_prose() || field.place == main.place))
+    }
+
+    /// Refuses a file whose text was not found, and forgets which fields it had.
+    pub fn end_file(&mut self) -> Result<()> {
+        let names = std::mem::take(&mut self.names);
+        let has_text =
+            self.all.iter().any(|field| field.is_in_this_file && (field.is_text || field.roles.text.is_some()));
+        self.all.iter_mut().for_each(|field| field.is_in_this_file = false);
+        match (names.is_empty(), has_text) {
+            (true, _) => Ok(()),
+            (false, true) => self.options.check_chosen(&names),
+            (false, false) => Err(self.options.unclear_text(&names)),
         }
-        Ok(())
-    }
-
-    pub fn unclear_text(&self, names: &[String]) -> InputError {
-        self.check_chosen(names).err().unwrap_or_else(|| {
-            InputError::Unreadable(format!(
-                "it is unclear which column holds the text; the columns are {}; name one or more with text_field",
-                list(names)
-            ))
-        })
-    }
-}
-
-fn is_same_name(chosen: &str, name: &str) -> bool {
-    chosen.trim().to_lowercase() == name.trim().to_lowercase()
-}
-
-fn text_rank(words: &str) -> Option<usize> {
-    let rank = |word: &str| TEXT_WORDS.iter().position(|&known| known == word);
-    rank(words.rsplit(' ').next()?)?;
-    let ranks: Option<Vec<_>> = words.split(' ').filter(|word| !QUALIFIERS.contains(word)).map(rank).collect();
-    let ranks = ranks?;
-    // `answer_title` is a title, and `answer_text` an answer.
-    ranks.last().filter(|&&last| last < HEADINGS).or(ranks.first()).copied()
-}
-
-/// A document's fields, gathered in any order.
-#[derive(Default)]
-pub(super) struct Draft {
-    pub line: u64,
-    texts: Vec<(usize, String)>,
-    author: Option<(usize, String)>,
-    time: Option<(usize, String)>,
-    bytes: usize,
-}
-
-impl Draft {
-    pub fn at(line: u64) -> Self {
-        Self { line, ..Self::default() }
-    }
-
-    pub fn of_text(text: &str, line: u64) -> Self {
-        let mut draft = Self::at(line);
-        draft.add(Roles { text: Some(0), ..Roles::default() }, text);
-        draft
-    }
-
-    pub fn add(&mut self, roles: Roles, value: &str) {
-        let trimmed = value.trim();
-        if trimmed.is_empty() {
-            return;
-        }
-        if let Some(rank) = roles.text {
-            self.bytes += value.len();
-            self.texts.push((rank, trimmed.to_owned()));
-        }
-        for (rank, best) in [(roles.author, &mut self.author), (roles.time, &mut self.time)] {
-            if let Some(rank) = rank.filter(|&rank| best.as_ref().is_none_or(|(best, _)| rank < *best)) {
-                *best = Some((rank, trimmed.to_owned()));
-            }
-        }
-    }
-
-    pub fn text_bytes(&self) -> usize {
-        self.bytes
-    }
-
-    /// The text, the author and the time as written.
-    pub fn into_parts(mut self) -> (String, Option<String>, Option<String>) {
-        self.texts.sort_by_key(|(rank, _)| *rank);
-        // Exports often hold the same text under two names, which would count each word twice.
-        self.texts.dedup_by(|(_, later), (_, earlier)| later == earlier);
-        let text = self.texts.into_iter().map(|(_, text)| text).reduce(|all, next| all + "\n" + &next);
-        let author = self.author.map(|(_, author)| author).filter(|author| !NO_AUTHOR.contains(&author.as_str()));
-        (text.unwrap_or_default(), author, self.time.map(|(_, time)| time))
     }
 }

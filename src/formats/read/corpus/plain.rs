@@ -1,11 +1,8 @@
 //! Plain text as documents: one a line, or one a paragraph if its lines were wrapped.
 
 use super::CorpusReader;
-use super::fields::Draft;
-use crate::formats::read::error::Result;
-use crate::formats::read::report::Skips;
 use crate::formats::read::table::{LONE_HEADER, heads_text};
-use crate::formats::read::text::Text;
+use crate::formats::read::{Result, Skips, Text};
 
 /// The widths at which editors and mail programs wrap.
 const WRAP_WIDTHS: std::ops::RangeInclusive<usize> = 40..=132;
@@ -29,17 +26,12 @@ pub(super) fn read(text: Text, corpus: &mut CorpusReader, skips: &mut Skips) -> 
             paragraph.push_str(if wrapped { line.trim() } else { line });
             corpus.limits.check_document(paragraph.len(), start)?;
         }
-        if blank || !wrapped { finish(&mut paragraph, start, corpus, skips) } else { Ok(()) }
+        if (blank || !wrapped) && !paragraph.is_empty() {
+            corpus.add_text(&std::mem::take(&mut paragraph), start)?;
+        }
+        corpus.flush_if_full(skips)
     })?;
-    finish(&mut paragraph, start, corpus, skips)
-}
-
-fn finish(paragraph: &mut String, line: u64, corpus: &mut CorpusReader, skips: &mut Skips) -> Result<()> {
-    if !paragraph.is_empty() {
-        corpus.emit(Draft::of_text(paragraph, line), skips)?;
-        paragraph.clear();
-    }
-    Ok(())
+    if paragraph.is_empty() { Ok(()) } else { corpus.add_text(&paragraph, start) }
 }
 
 /// Wrapped lines break in mid-sentence, just where the next word would not have fitted.

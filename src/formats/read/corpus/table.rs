@@ -1,63 +1,74 @@
 //! A table's rows as documents.
 
 use super::CorpusReader;
-use super::fields::{Draft, Roles};
-use crate::formats::read::error::{InputError, Result};
-use crate::formats::read::report::Skips;
-use crate::formats::read::table::{LONE_HEADER, Layout, Row, TableReader, heads_table};
+use super::fields::{BARE_TEXT, Place};
+use super::records::Record;
+use crate::formats::read::table::{LONE_HEADER, Layout, Row, TableReader, heads_table, name_words};
+use crate::formats::read::{InputError, Result, Skips};
 
 pub(super) struct DocumentTable<'a, 'b> {
     corpus: &'a mut CorpusReader<'b>,
-    columns: Vec<Roles>,
-    lone_header: Option<u64>,
+    /// The field of each column.
+    columns: Vec<usize>,
+    /// The lines of the sample that are no data, and why.
+    headers: Vec<(u64, &'static str)>,
 }
 
 impl<'a, 'b> DocumentTable<'a, 'b> {
     pub fn new(corpus: &'a mut CorpusReader<'b>) -> Self {
-        Self { corpus, columns: Vec::new(), lone_header: None }
+        Self { corpus, columns: Vec::new(), headers: Vec::new() }
     }
+}
+
+/// Qualtrics and SurveyMonkey put a row or two below the header, which word the questions or give their kinds.
+fn continues_header(header: &Row, row: &Row) -> bool {
+    let names = header.cells.iter().zip(&row.cells).map(|(name, cell)| (name_words(name), name_words(cell)));
+    let restated = names.filter(|(name, cell)| !name.is_empty() && name == cell).count();
+    restated > 1 || row.cells.iter().any(|cell| cell.starts_with("{\"ImportId\"") || cell == "Open-Ended Response")
 }
 
 impl TableReader for DocumentTable<'_, '_> {
     fn is_key_column(&self, name: &str) -> bool {
-        self.corpus.fields.roles(name).text.is_some() || super::is_text_column(name)
+        self.corpus.fields.options.roles(name).text.is_some() || super::is_text_column(name)
     }
 
     fn begin(&mut self, layout: &Layout, sample: &[Row]) -> Result<()> {
-        self.lone_header = None;
-        if matches!(layout, Layout::List) {
-            let cells = sample.iter().map(|row| row.cell(0));
-            self.corpus.check_lone_column(cells.clone().next())?;
-            let remedy = "if it is, name it with text_field, and if not, add a first row `text`";
-            self.lone_header = heads_table(cells, remedy)?.then(|| sample[0].line);
-        }
-        let fields = &mut self.corpus.fields;
-        self.columns = match layout {
-            Layout::Known(header) => {
-                fields.check_chosen(&header.cells)?;
-                let columns: Vec<_> = header.cells.iter().map(|name| fields.roles(name)).collect();
-                header.cells.iter().zip(&columns).for_each(|(name, &roles)| fields.note_use(name, roles));
-                columns
+        match layout {
+            Layout::Known(header) | Layout::Unknown(header) => {
+                let fields = &mut self.corpus.fields;
+                fields.options.check_chosen(&header.cells)?;
+                self.columns = header.cells.iter().map(|name| fields.look_up(Place::Row, name, |_| true)).collect();
+                let below = sample.iter().filter(|row| row.line > header.line).take(2);
+                let further = below.filter(|row| continues_header(header, row));
+                self.headers = further.map(|row| (row.line, "a further row of the header")).collect();
             }
-            Layout::List => vec![Roles { text: Some(0), ..Roles::default() }],
-            Layout::Unknown { names: Some(names), .. } => return Err(fields.unclear_text(names)),
-            Layout::Unknown { width, .. } | Layout::Headless { width } => {
+            Layout::List => {
+                let cells = sample.iter().map(|row| row.cell(0));
+                self.corpus.check_lone_column(cells.clone().next())?;
+                let remedy = "if it is, name it with text_field, and if not, add a first row `text`";
+                self.headers = Vec::from_iter(heads_table(cells, remedy)?.then(|| (sample[0].line, LONE_HEADER)));
+                self.columns = vec![BARE_TEXT];
+            }
+            Layout::Headless { width } => {
                 return Err(InputError::Unreadable(format!(
                     "the table has {width} columns and no header that says which holds the text; \
                      add a first row that calls it `text`, or name its header with text_field"
                 )));
             }
-        };
+        }
         Ok(())
     }
 
     fn row(&mut self, row: &Row, skips: &mut Skips) -> Result<()> {
-        if self.lone_header == Some(row.line) {
-            skips.row(LONE_HEADER, row.line);
+        if let Some((_, reason)) = self.headers.iter().find(|(line, _)| *line == row.line) {
+            skips.row(reason, row.line);
             return Ok(());
         }
-        let mut draft = Draft::at(row.line);
-        self.columns.iter().zip(&row.cells).for_each(|(&roles, cell)| draft.add(roles, cell));
-        self.corpus.emit(draft, skips)
+        let mut record = Record::row(row.line);
+        for (&field, cell) in self.columns.iter().zip(&row.cells) {
+            self.corpus.add_value(&mut record, field, cell)?;
+        }
+        self.corpus.queue(record, usize::MAX);
+        self.corpus.flush_if_full(skips)
     }
 }

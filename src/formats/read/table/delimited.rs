@@ -8,10 +8,8 @@ use std::io::{self, Read, Seek, SeekFrom};
 use csv::{ByteRecord, Position, ReaderBuilder};
 
 use super::Row;
-use crate::formats::read::error::{InputError, Result};
-use crate::formats::read::limits::Limits;
-use crate::formats::read::report::Skips;
 use crate::formats::read::text::{NOT_UTF8, is_fence};
+use crate::formats::read::{InputError, Limits, Result, Skips};
 
 /// For a table of one column. This byte is never part of UTF-8.
 pub(super) const NO_DELIMITER: u8 = 0xff;

@@ -2,23 +2,19 @@
 
 use super::{Row, TableReader};
 use crate::formats::read::corpus::is_usual_column;
-use crate::formats::read::error::{InputError, Result};
 use crate::formats::read::format::is_cui;
+use crate::formats::read::{InputError, Result};
+use crate::text::is_prose;
 
 const ROWS_EXAMINED: usize = 30;
 
 pub(in crate::formats::read) enum Layout {
     /// A header with a column that the reader knows.
     Known(Row),
-    /// A first row that could be a header, without such a column.
-    Unknown {
-        width: usize,
-        /// Only if it is plainly a header: otherwise it may be health data, which no message may quote.
-        names: Option<Vec<String>>,
-    },
-    Headless {
-        width: usize,
-    },
+    /// Plainly a header, without such a column.
+    Unknown(Row),
+    /// Its first row may be health data, which no message may quote.
+    Headless { width: usize },
     /// One column and no header.
     List,
 }
@@ -51,17 +47,14 @@ impl Layout {
         if !is_even(first, below, 0.8) || !(is_delimited || !is_spaced(first) && !below.is_empty()) {
             return None;
         }
-        let width = first.cells.len();
-        if !first.filled().all(is_name) {
-            return Some(Self::Headless { width });
-        }
-        Some(Self::Unknown { width, names: is_plainly_header(first, below).then(|| first.cells.clone()) })
+        let is_header = is_plainly_header(first, below);
+        Some(if is_header { Self::Unknown(first.clone()) } else { Self::Headless { width: first.cells.len() } })
     }
 
     pub fn width(&self) -> usize {
         match self {
-            Self::Known(header) => header.cells.len(),
-            Self::Unknown { width, .. } | Self::Headless { width } => *width,
+            Self::Known(header) | Self::Unknown(header) => header.cells.len(),
+            Self::Headless { width } => *width,
             Self::List => 1,
         }
     }
@@ -71,7 +64,7 @@ impl Layout {
     }
 
     pub(super) fn header_line(&self) -> u64 {
-        if let Self::Known(header) = self { header.line } else { 0 }
+        if let Self::Known(header) | Self::Unknown(header) = self { header.line } else { 0 }
     }
 
     /// Some programs add or drop empty cells at the end of a row. A filled cell past the header, though, means that
@@ -87,7 +80,7 @@ pub(super) fn add_to_sample(sample: &mut Vec<Row>, row: Row) -> Result<()> {
     if sample.len() < ROWS_EXAMINED { Ok(()) } else { Err(InputError::Stopped) }
 }
 
-/// It has a name that only columns have, or words above a column of numbers, dates or CUIs.
+/// It is all questions, or has a name that only columns have, or one that is unlike all that stands below it.
 fn is_plainly_header(first: &Row, below: &[Row]) -> bool {
     const USUAL: [&str; 12] =
         ["id", "index", "name", "nickname", "url", "link", "forum", "category", "label", "source", "cui", "code"];
@@ -98,12 +91,20 @@ fn is_plainly_header(first: &Row, below: &[Row]) -> bool {
     let is_code = |cell: &str| {
         is_cui(cell) || cell.starts_with(|c: char| c.is_ascii_digit()) && !cell.contains(char::is_lowercase)
     };
-    let heads_codes = |column| {
-        !first.cell(column).trim().is_empty()
-            && !below.is_empty()
-            && below.iter().all(|row| is_code(row.cell(column).trim()))
+    let heads_column = |(column, name): (usize, &String)| {
+        let (name, mut cells) = (name.trim(), below.iter().map(|row| row.cell(column).trim()));
+        // pandas leaves its index without a name.
+        let is_named = is_name(name) && (column == 0 || !name.is_empty());
+        let is_word = !name.is_empty() && !name.contains(' ');
+        let heads_codes = !below.is_empty() && cells.clone().all(is_code);
+        let heads_sentences = below.len() > 1
+            && is_word
+            && cells.clone().all(|cell| cell.is_empty() || is_prose(cell))
+            && cells.clone().any(is_prose);
+        is_named && (heads_codes || heads_sentences || is_usual(name) && !cells.any(|cell| cell == name))
     };
-    first.filled().any(is_usual) || (0..first.cells.len()).any(heads_codes)
+    let is_data = first.filled().any(is_cui);
+    !is_data && (first.filled().all(|cell| cell.ends_with('?')) || first.cells.iter().enumerate().any(heads_column))
 }
 
 /// Prose puts a space after its commas.
@@ -128,16 +129,5 @@ pub(in crate::formats::read) fn is_name(cell: &str) -> bool {
 
 /// `Post Title`, `post_title` and `postTitle` all give `post title`.
 pub(in crate::formats::read) fn name_words(name: &str) -> String {
-    let mut words = String::new();
-    let mut previous = ' ';
-    for letter in name.chars() {
-        if letter.is_alphanumeric() {
-            if !words.is_empty() && (!previous.is_alphanumeric() || previous.is_lowercase() && letter.is_uppercase()) {
-                words.push(' ');
-            }
-            words.extend(letter.to_lowercase());
-        }
-        previous = letter;
-    }
-    words
+    heck::AsSnakeCase(name).to_string().replace('_', " ")
 }

@@ -2,7 +2,7 @@
 
 use super::{is_name, name_words};
 use crate::formats::read::corpus::is_text_column;
-use crate::formats::read::error::{InputError, Result};
+use crate::formats::read::{InputError, Result};
 
 pub(in crate::formats::read) const LONE_HEADER: &str = "a first line that looks like the name of a column";
 

@@ -9,9 +9,7 @@ pub(super) use layout::{Layout, is_name, name_words};
 pub(super) use lone_header::{LONE_HEADER, heads_table, heads_text};
 pub(super) use workbook::Workbook;
 
-use super::error::Result;
-use super::report::Skips;
-use super::text::Text;
+use super::{Result, Skips, Text};
 use delimited::{NO_DELIMITER, for_each_row};
 
 const WRONG_WIDTH: &str = "not as many columns as the header; check its quotes and delimiters";
@@ -27,7 +25,7 @@ impl Row {
         self.cells.get(column).map_or("", String::as_str)
     }
 
-    fn filled(&self) -> impl Iterator<Item = &str> {
+    pub fn filled(&self) -> impl Iterator<Item = &str> {
         self.cells.iter().map(|cell| cell.trim()).filter(|cell| !cell.is_empty())
     }
 }
@@ -58,10 +56,8 @@ pub(super) fn read_delimited<'a>(
         (delimiter == NO_DELIMITER || layout.width() > 1).then_some((delimiter, layout, sample))
     });
     let best = readings.max_by_key(|(_, layout, _)| layout.strength());
-    let Some((delimiter, layout, sample)) = best else { return Ok(Some(text)) };
-    if matches!(layout, Layout::List) && !named_table {
-        return Ok(Some(text));
-    }
+    let table = best.filter(|(_, layout, _)| named_table || !matches!(layout, Layout::List));
+    let Some((delimiter, layout, sample)) = table else { return Ok(Some(text)) };
     reader.begin(&layout, &sample)?;
     for_each_row(text.reader, delimiter, text.limits, skips, &mut |row, skips| {
         if row.line <= layout.header_line() {

@@ -7,9 +7,9 @@ use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
 
 use super::layout::add_to_sample;
 use super::{Layout, Row, TableReader};
-use crate::formats::read::error::{InputError, Result, unless_it_panics};
+use crate::formats::read::error::unless_it_panics;
 use crate::formats::read::limits::Budget;
-use crate::formats::read::report::Skips;
+use crate::formats::read::{InputError, Result, Skips};
 
 /// Excel's own limit.
 const MAX_COLUMNS: usize = 16_384;
@@ -45,10 +45,8 @@ impl<'a> Workbook<'a> {
                 continue;
             }
             reader.begin(&layout, &self.sample(&sheet)?)?;
-            self.for_each_row(
-                &sheet,
-                |row| if row.line > layout.header_line() { reader.row(&row, skips) } else { Ok(()) },
-            )?;
+            let header = layout.header_line();
+            self.for_each_row(&sheet, |row| if row.line > header { reader.row(&row, skips) } else { Ok(()) })?;
         }
         Ok(())
     }

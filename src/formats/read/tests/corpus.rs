@@ -192,7 +192,7 @@ fn a_first_row_is_quoted_only_if_it_is_plainly_a_header() {
     for why in [corpus(rows).unwrap_err(), vocabulary(rows).unwrap_err()].map(|error| error.to_string()) {
         assert!(why.contains("2 columns") && !why.contains("knee"), "{why}");
     }
-    assert_unreadable(corpus(format!("Nickname,Story\n{rows}")), "`Nickname`, `Story`");
+    assert_eq!(texts(format!("Nickname,Story\n{rows}")), ["sore knee", "my hip has hurt for a week"]);
     assert_unreadable(corpus("age,story\n41,sore knee\n"), "`age`, `story`");
 }
 

@@ -1,6 +1,7 @@
 //! Builds tiny files and reads them through the public interface.
 
 mod corpus;
+mod exports;
 mod limits;
 mod properties;
 mod references;
@@ -9,7 +10,6 @@ mod vocabulary;
 use std::io::{Cursor, Write};
 use std::ops::ControlFlow;
 
-use super::error::Result;
 use super::*;
 use crate::vocabulary::{Entry, Record};
 

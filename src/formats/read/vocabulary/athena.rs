@@ -4,31 +4,13 @@ use foldhash::HashMap;
 
 use super::rrf::SourceFilter;
 use super::{Entry, FactKind, Output, named_entry};
-use crate::formats::read::error::Result;
 use crate::formats::read::format::split_fields;
-use crate::formats::read::report::Skips;
-use crate::formats::read::text::Text;
+use crate::formats::read::{Result, Skips, Text};
 use crate::vocabulary::{Code, CodeSystem, SemanticGroup};
 
 /// The files do not say which vocabularies need a licence, so all get the level of those that do.
 const RESTRICTION: u8 = 3;
 const ENGLISH: &str = "4180186";
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::formats::read) enum AthenaFile {
-    Concepts,
-    Synonyms,
-}
-
-impl AthenaFile {
-    pub fn with_header(line: &str) -> Option<AthenaFile> {
-        let line = line.to_lowercase();
-        match line.strip_prefix("concept_id\t")? {
-            "concept_synonym_name\tlanguage_concept_id" => Some(AthenaFile::Synonyms),
-            rest => rest.starts_with("concept_name\tdomain_id\tvocabulary_id\t").then_some(AthenaFile::Concepts),
-        }
-    }
-}
 
 struct Concept {
     id: Box<str>,
@@ -72,13 +54,14 @@ impl Athena {
     ) -> Result<()> {
         text.for_each_record(skips, "not a row of CONCEPT.csv with 10 columns", |row, line, skips| {
             let [number, name, domain, source, _, _, code, _, _, invalid_reason] = split_fields(row, b'\t')?;
-            let Ok(number) = number.parse::<u64>() else { return AthenaFile::with_header(row).map(|_| Ok(())) };
+            let Ok(number) = number.parse::<u64>() else {
+                return number.eq_ignore_ascii_case("concept_id").then_some(Ok(()));
+            };
             let unwanted = [
                 (!sources.keeps(source), "from a source that was not asked for"),
                 (!invalid_reason.is_empty(), "deprecated or replaced concept"),
             ];
-            if let Some((_, reason)) = unwanted.into_iter().find(|(applies, _)| *applies) {
-                skips.row(reason, line);
+            if skips.row_if(unwanted, line) {
                 return Some(Ok(()));
             }
             // Its own vocabulary's code lets it merge with the same concept from another file.
@@ -101,7 +84,7 @@ impl Athena {
     pub fn read_synonyms(&mut self, text: Text, output: &mut Output, skips: &mut Skips) -> Result<()> {
         text.for_each_record(skips, "not a row of CONCEPT_SYNONYM.csv with 3 columns", |row, line, skips| {
             let [number, name, language] = split_fields(row, b'\t')?;
-            let Ok(number) = number.parse() else { return AthenaFile::with_header(row).map(|_| Ok(())) };
+            let Ok(number) = number.parse() else { return number.eq_ignore_ascii_case("concept_id").then_some(Ok(())) };
             if language == ENGLISH {
                 self.synonyms.push((number, name.into(), line));
             } else {

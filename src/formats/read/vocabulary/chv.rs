@@ -1,10 +1,8 @@
 //! The flat files of the Consumer Health Vocabulary.
 
-use super::{Entry, Output, Record, Relation, first_filled};
-use crate::formats::read::error::Result;
-use crate::formats::read::format::{chv_row, is_cui, split_fields};
-use crate::formats::read::report::Skips;
-use crate::formats::read::text::Text;
+use super::{Entry, Output, Record, Relation, familiarity, first_filled};
+use crate::formats::read::format::{chv_row, is_cui, unquote};
+use crate::formats::read::{Result, Skips, Text};
 
 /// An export gives a row that is not the CHV's `source|relation|provenance` for a string id. The provenance stays in
 /// that column only: a row that has one of its own is dropped at publication, and made anew from this name's decisions.
@@ -19,12 +17,14 @@ pub(super) fn release(file_name: &str) -> Option<String> {
     Some(chrono::NaiveDate::parse_from_str(digits, "%Y%m%d").ok()?.to_string())
 }
 
-/// The columns are in the file's real order. Its ReadMe swaps 3 with 4, and 6 with 7.
-pub(super) fn read_terms(text: Text, output: &mut Output, skips: &mut Skips) -> Result<()> {
+/// The columns are in the file's real order. Its ReadMe swaps 3 with 4, and 6 with 7. A copy that a spreadsheet
+/// saved has CSV's quoting, with the delimiter `quoted_with`.
+pub(super) fn read_terms(text: Text, quoted_with: Option<u8>, output: &mut Output, skips: &mut Skips) -> Result<()> {
     let reason = "not a CHV row of 15 tab-separated columns";
     text.for_each_record(skips, reason, |line, number, skips| {
+        let unquoted = quoted_with.map(|delimiter| unquote(line, delimiter));
         let [cui, term, name, consumer_name, explanation, consumer, professional, disparaged, rest @ ..] =
-            chv_row(line)?;
+            chv_row(unquoted.as_deref().unwrap_or(line))?;
         let (source, relation) = read_mark(rest[5]).unwrap_or(("CHV", Relation::Exact));
         let entry = Entry {
             cui: cui.to_owned(),
@@ -35,15 +35,9 @@ pub(super) fn read_terms(text: Text, output: &mut Output, skips: &mut Skips) -> 
             consumer_preferred: consumer.eq_ignore_ascii_case("yes"),
             professional_preferred: professional.eq_ignore_ascii_case("yes"),
             disparaged: disparaged.eq_ignore_ascii_case("yes"),
-            // Unknown is written -1 or \N.
-            familiarity: rest[3]
-                .replace(',', ".")
-                .parse()
-                .ok()
-                .filter(|score: &f32| score.is_finite() && *score >= 0.0),
+            familiarity: familiarity(rest[3]),
             source: source.to_owned(),
             relation,
-            restriction: 0,
             chv_columns: Some(rest.join("\t")),
             ..Entry::default()
         };
@@ -51,22 +45,18 @@ pub(super) fn read_terms(text: Text, output: &mut Output, skips: &mut Skips) -> 
     })
 }
 
-pub(super) fn read_stop_concepts(text: Text, output: &mut Output, skips: &mut Skips) -> Result<()> {
-    text.for_each_record(skips, "not a stop concept's CUI and name", |line, _, _| match split_fields(line, b'\t')? {
-        ["CUI", _] => Some(Ok(())),
-        [cui, name] => {
-            is_cui(cui).then(|| output.record(Record::StopConcept { cui: cui.to_owned(), name: name.to_owned() }))
-        }
-    })
-}
-
-pub(super) fn read_wrong_mappings(text: Text, output: &mut Output, skips: &mut Skips) -> Result<()> {
-    text.for_each_record(skips, "not a wrong mapping's CUI, name and term", |line, _, _| {
-        match split_fields(line, b'\t')? {
-            ["CUI", _, _] => Some(Ok(())),
-            [cui, _, term] => {
-                is_cui(cui).then(|| output.record(Record::WrongMapping { cui: cui.to_owned(), term: term.to_owned() }))
-            }
-        }
-    })
+/// The stop concepts or the wrong mappings. Each file has a header, and as many columns in every row.
+pub(super) fn read_exclusions(text: Text, output: &mut Output, skips: &mut Skips) -> Result<()> {
+    let width = text.head_lines().next().map_or(0, |header| header.trim_end().split('\t').count());
+    text.for_each_record(
+        skips,
+        "not a CUI with a stop concept's name, or with a wrong mapping",
+        |line, _, _| match line.split('\t').collect::<Vec<_>>()[..] {
+            ["CUI", ..] => Some(Ok(())),
+            ref row if row.len() != width || !is_cui(row[0]) => None,
+            [cui, name] => Some(output.record(Record::StopConcept { cui: cui.into(), name: name.into() })),
+            [cui, _, term] => Some(output.record(Record::WrongMapping { cui: cui.into(), term: term.into() })),
+            _ => None,
+        },
+    )
 }

@@ -3,9 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Entry, Output, named_entry};
-use crate::formats::read::error::Result;
-use crate::formats::read::report::Skips;
-use crate::formats::read::text::Text;
+use crate::formats::read::{Result, Skips, Text};
 
 /// The source's abbreviation and restriction level in the UMLS.
 const SOURCE: &str = "MDR";

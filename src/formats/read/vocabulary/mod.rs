@@ -1,6 +1,6 @@
 //! The entries of a vocabulary.
 
-pub(super) mod athena;
+mod athena;
 mod chv;
 pub(super) mod meddra;
 mod mesh;
@@ -12,14 +12,11 @@ mod table;
 
 use std::ops::ControlFlow;
 
-use super::error::{InputError, Result, stop_if_asked};
-use super::format::{Format, unquote};
-use super::report::Skips;
-use super::text::blank_nuls;
+use super::error::stop_if_asked;
+use super::format::Format;
 use super::unpack::{Consumer, Content, unpack};
-use super::{InputFile, Limits, Report};
+use super::{InputError, InputFile, Limits, Report, Result, Skips, blank_nuls};
 use crate::vocabulary::{Entry, Errata, FactKind, Record, Relation, SemanticGroup};
-use athena::AthenaFile;
 
 const NO_TERM: &str = "no term";
 const MAX_CUI_BYTES: usize = 200;
@@ -50,13 +47,16 @@ pub fn read_vocabulary(
     let mut skips = unpack(files, limits, &mut reader)?;
     let VocabularyReader { mut output, sources, releases } = reader;
     sources.check()?;
-    releases.finish(&mut output, &mut skips)?;
+    releases.rxnorm.finish(&mut output, &mut skips)?;
+    releases.snomed.finish(&mut output, &mut skips)?;
+    releases.meddra.finish(&mut output, &mut skips)?;
+    releases.athena.finish(&mut output, &mut skips)?;
     for correction in output.errata.take().map(Errata::finish).unwrap_or_default() {
         output.record(correction)?;
     }
     match output {
         Output { has_entries: true, release, .. } => {
-            Ok(Report { skipped: skips.finish(), release, ..Report::default() })
+            Ok(Report { skipped: skips.tallies, release, ..Report::default() })
         }
         Output { has_types: true, .. } if !sources.saw_rows() => Err(InputError::Unreadable(
             "MRSTY.RRF holds only semantic types; send it together with MRCONSO.RRF, which holds the terms".to_owned(),
@@ -66,17 +66,12 @@ pub fn read_vocabulary(
 }
 
 /// For each kind of release, how the names of the files that we read start. The first shows that it is that kind.
-const RELEASES: [&[&str]; 5] = [
-    &["mrconso.rrf", "mrsty.rrf"],
-    &["rxnconso.rrf", "rxnrel.rrf", "readme_full_"],
-    &[
-        "sct2_description_snapshot",
-        "sct2_concept_snapshot",
-        "sct2_relationship_snapshot",
-        "der2_crefset_languagesnapshot",
-    ],
-    &["llt.asc", "pt.asc"],
-    &["concept.csv", "concept_synonym.csv"],
+const RELEASES: [&str; 5] = [
+    "mrconso.rrf mrsty.rrf",
+    "rxnconso.rrf rxnrel.rrf readme_full_",
+    "sct2_description_snapshot sct2_concept_snapshot sct2_relationship_snapshot der2_crefset_languagesnapshot",
+    "llt.asc pt.asc",
+    "concept.csv concept_synonym.csv",
 ];
 
 /// The readers of formats in which several files speak of one concept.
@@ -88,15 +83,6 @@ struct Releases {
     athena: athena::Athena,
 }
 
-impl Releases {
-    fn finish(self, output: &mut Output, skips: &mut Skips) -> Result<()> {
-        self.rxnorm.finish(output, skips)?;
-        self.snomed.finish(output, skips)?;
-        self.meddra.finish(output, skips)?;
-        self.athena.finish(output, skips)
-    }
-}
-
 struct VocabularyReader<'a> {
     output: Output<'a>,
     sources: rrf::SourceFilter<'a>,
@@ -106,19 +92,17 @@ struct VocabularyReader<'a> {
 impl Consumer for VocabularyReader<'_> {
     const ACCEPTED: &'static str = "a vocabulary is the CHV flat file, UMLS MRCONSO.RRF with MRSTY.RRF, OBO, \
         RxNorm, MeSH's descriptors in XML, SNOMED CT's RF2, MedDRA, Athena's CONCEPT.csv, \
-        a CSV, TSV or xlsx table with a `term` column, or a list of terms, and may be gzipped or in a zip";
+        a CSV, TSV or xlsx table with a `term` column, or a list of terms, and may be packed with gzip, zstd or zip";
 
-    fn choose(members: &mut Vec<(usize, String)>) {
+    fn choose(members: &mut Vec<(usize, String)>) -> Result<()> {
+        members.iter().try_for_each(|(_, name)| rrf::refuse_full_release(name))?;
         // The CHV comes with its manuals, and a UMLS release with tens of gigabytes of other files.
         members.retain(|(_, name)| !name.ends_with(".pdf") && !name.ends_with(".rtf"));
-        let is_present = |files: &&[&str]| members.iter().any(|(_, name)| name.starts_with(files[0]));
-        if let Some(files) = RELEASES.into_iter().find(is_present) {
-            members.retain(|(_, name)| files.iter().any(|file| name.starts_with(file)));
+        let is_present = |file: &str| members.iter().any(|(_, name)| name.starts_with(file));
+        if let Some(files) = RELEASES.into_iter().find(|files| files.split(' ').take(1).any(is_present)) {
+            members.retain(|(_, name)| files.split(' ').any(|file| name.starts_with(file)));
         }
-    }
-
-    fn recognises(head: &[u8]) -> bool {
-        mesh::is_descriptor_set(head)
+        Ok(())
     }
 
     fn read(&mut self, name: &str, content: Content<'_>, skips: &mut Skips) -> Result<()> {
@@ -128,23 +112,18 @@ impl Consumer for VocabularyReader<'_> {
             Content::Text(text) => text,
         };
         let file_name = name.rsplit(['/', '\\']).next().unwrap_or(name).to_lowercase();
+        rrf::refuse_full_release(&file_name)?;
         if let Some(release) = rxnorm::release(&file_name) {
             output.release = Some(release);
             return Ok(());
         }
-        if mesh::is_descriptor_set(text.head.as_bytes()) {
-            return mesh::read(text, output, skips);
-        }
         match Format::of(&text, name) {
             Format::Chv => {
                 output.release = chv::release(&file_name);
-                chv::read_terms(text, output, skips)
+                chv::read_terms(text, None, output, skips)
             }
-            Format::QuotedChv(delimiter) => {
-                chv::read_terms(text.map_lines(move |line| unquote(line, delimiter)), output, skips)
-            }
-            Format::ChvStopConcepts => chv::read_stop_concepts(text, output, skips),
-            Format::ChvWrongMappings => chv::read_wrong_mappings(text, output, skips),
+            Format::QuotedChv(delimiter) => chv::read_terms(text, Some(delimiter), output, skips),
+            Format::ChvExclusions => chv::read_exclusions(text, output, skips),
             Format::ChvNgrams => Ok(()),
             Format::Mrconso => rrf::read_concepts(text, sources, output, skips),
             Format::Mrsty => rrf::read_semantic_types(text, output, skips),
@@ -152,15 +131,18 @@ impl Consumer for VocabularyReader<'_> {
             Format::Rxnrel => releases.rxnorm.read_relations(text, output, skips),
             Format::Rf2(file) => releases.snomed.read(file, text, output, skips),
             Format::Meddra => releases.meddra.read(text, output, skips),
-            Format::Athena(AthenaFile::Concepts) => releases.athena.read_concepts(text, sources, output, skips),
-            Format::Athena(AthenaFile::Synonyms) => releases.athena.read_synonyms(text, output, skips),
-            Format::OtherRrf => {
-                skips.whole("an RRF file that is not laid out as MRCONSO, MRSTY, RXNCONSO or RXNREL");
+            Format::AthenaConcepts => releases.athena.read_concepts(text, sources, output, skips),
+            Format::AthenaSynonyms => releases.athena.read_synonyms(text, output, skips),
+            Format::Unused => {
+                skips.whole("an RRF or RF2 file of a kind that is not used");
                 Ok(())
             }
+            Format::Mesh => mesh::read(text, output, skips),
             Format::Obo => obo::read(text, output, skips),
             Format::TableOrLines => table::read(text, name, output, skips),
-            Format::Json | Format::JsonLines => Err(InputError::wrong_kind("a corpus in JSON", Self::ACCEPTED)),
+            Format::Json | Format::JsonLines => {
+                Err(InputError::wrong_kind("a corpus or other data in JSON", Self::ACCEPTED))
+            }
         }
     }
 }
@@ -242,6 +224,11 @@ fn named_entry(source: &str, cui: &str, term: &str, [name, consumer_name]: [&str
         source: source.to_owned(),
         ..Entry::default()
     }
+}
+
+/// A spreadsheet may have given it a decimal comma. The CHV writes an unknown one as -1 or \N.
+fn familiarity(written: &str) -> Option<f32> {
+    written.replace(',', ".").parse().ok().filter(|score: &f32| score.is_finite() && *score >= 0.0)
 }
 
 fn first_filled<'a>(choices: &[&'a str]) -> &'a str {

@@ -1,16 +1,26 @@
 //! The UMLS Metathesaurus in its Rich Release Format.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Entry, Output, Record, named_entry};
-use crate::formats::read::error::{InputError, Result, list};
 use crate::formats::read::format::{mrconso_row, mrsty_row};
-use crate::formats::read::report::Skips;
-use crate::formats::read::text::Text;
+use crate::formats::read::{InputError, Result, Skips, Text, list};
 
 /// Far more than any real concept has, or the UMLS has sources. They keep memory flat for a file that is not real.
 const MAX_CONCEPT_BYTES: usize = 16 << 20;
 const MAX_SOURCES: usize = 1000;
+
+/// NLM's full release is a zip of `.nlm` archives, whose files are cut in mid-row into `MRCONSO.RRF.aa.gz` and so on.
+pub(super) fn refuse_full_release(file_name: &str) -> Result<()> {
+    let part = file_name.trim_end_matches(".gz").rsplit_once(".rrf.a");
+    if !file_name.ends_with(".nlm") && part.is_none_or(|(_, letter)| letter.len() != 1) {
+        return Ok(());
+    }
+    Err(InputError::wrong_kind(
+        "the UMLS's Full Release, or a part of it, which is packed for MetamorphoSys",
+        "download its \"Metathesaurus Full Subset\" or \"MRCONSO.RRF\" instead, or join the parts into one MRCONSO.RRF.gz",
+    ))
+}
 
 pub(super) struct SourceFilter<'a> {
     wanted: &'a [String],
@@ -80,8 +90,7 @@ pub(super) fn read_concepts(
             (!matches!(suppress, "N" | ""), "suppressed"),
             (term.trim().is_empty(), super::NO_TERM),
         ];
-        if let Some((_, reason)) = unwanted.into_iter().find(|(applies, _)| *applies) {
-            skips.row(reason, line);
+        if skips.row_if(unwanted, line) {
             return Some(Ok(()));
         }
         let mut flushed = Ok(());
@@ -93,14 +102,8 @@ pub(super) fn read_concepts(
         let rank = (status && form && preferred, source != "CHV", status, form, preferred);
         let is_consumer_name = source == "CHV" && kind == "PT";
         concept.bytes += row.len();
-        concept.atoms.push(Atom {
-            line,
-            term: term.into(),
-            source: source.into(),
-            restriction,
-            rank,
-            is_consumer_name,
-        });
+        let (term, source) = (term.into(), source.into());
+        concept.atoms.push(Atom { line, term, source, restriction, rank, is_consumer_name });
         Some(flushed)
     })?;
     concept.flush(output, skips)
@@ -108,13 +111,9 @@ pub(super) fn read_concepts(
 
 impl ConceptAtoms {
     fn flush(&mut self, output: &mut Output, skips: &mut Skips) -> Result<()> {
-        let mut names: Vec<(u8, (&str, &str))> = Vec::new();
+        let mut by_level = BTreeMap::new();
         for atom in &self.atoms {
-            let known = names.iter().find(|(level, _)| *level == atom.restriction).map(|(_, names)| *names);
-            let (name, consumer_name) = known.unwrap_or_else(|| self.names_for(atom));
-            if known.is_none() {
-                names.push((atom.restriction, (name, consumer_name)));
-            }
+            let (name, consumer_name) = *by_level.entry(atom.restriction).or_insert_with(|| self.names_for(atom));
             let entry = named_entry(&atom.source, &self.cui, &atom.term, [name, consumer_name]);
             let entry = Entry { restriction: atom.restriction, ..entry };
             output.entry(entry, atom.line, skips)?;

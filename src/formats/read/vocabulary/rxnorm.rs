@@ -5,10 +5,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{FactKind, Output, named_entry};
-use crate::formats::read::error::Result;
 use crate::formats::read::format::{rxnconso_row, rxnrel_row};
-use crate::formats::read::report::Skips;
-use crate::formats::read::text::Text;
+use crate::formats::read::{Result, Skips, Text};
 use crate::vocabulary::SemanticGroup;
 
 const SOURCE: &str = "RXNORM";

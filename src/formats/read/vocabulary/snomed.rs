@@ -5,10 +5,8 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 
 use super::{Entry, FactKind, Output, named_entry};
-use crate::formats::read::error::Result;
-use crate::formats::read::format::split_fields;
-use crate::formats::read::report::Skips;
-use crate::formats::read::text::Text;
+use crate::formats::read::format::{RF2_COLUMNS, split_fields};
+use crate::formats::read::{Result, Skips, Text};
 use crate::vocabulary::split_semantic_tag;
 
 /// The source's abbreviation and restriction level in the UMLS.
@@ -27,29 +25,22 @@ pub(in crate::formats::read) enum Rf2File {
     Descriptions,
     Relationships,
     Language,
-    Other,
 }
 
 impl Rf2File {
     pub fn with_header(line: &str) -> Option<Rf2File> {
-        Some(match line.strip_prefix("id\teffectiveTime\tactive\tmoduleId\t")? {
-            "definitionStatusId" => Rf2File::Concepts,
-            "refsetId\treferencedComponentId\tacceptabilityId" => Rf2File::Language,
-            rest if rest.starts_with("conceptId\tlanguageCode\ttypeId\tterm") => Rf2File::Descriptions,
-            rest if rest.starts_with("sourceId\tdestinationId\t") => Rf2File::Relationships,
-            _ => Rf2File::Other,
-        })
+        match line.strip_prefix(RF2_COLUMNS)? {
+            "definitionStatusId" => Some(Rf2File::Concepts),
+            "refsetId\treferencedComponentId\tacceptabilityId" => Some(Rf2File::Language),
+            rest if rest.starts_with("conceptId\tlanguageCode\ttypeId\tterm") => Some(Rf2File::Descriptions),
+            rest => rest.starts_with("sourceId\tdestinationId\t").then_some(Rf2File::Relationships),
+        }
     }
 }
 
 /// Components by id, each as its latest row has it. A `Full` file has a row for each of a component's changes.
+#[derive(Default)]
 struct Latest<K, T>(BTreeMap<K, (u32, Option<T>)>);
-
-impl<K, T> Default for Latest<K, T> {
-    fn default() -> Self {
-        Latest(BTreeMap::new())
-    }
-}
 
 impl<K: Ord, T> Latest<K, T> {
     /// `None` if the row is malformed.
@@ -68,6 +59,7 @@ impl<K: Ord, T> Latest<K, T> {
     }
 }
 
+#[derive(Default)]
 struct Description {
     concept: u64,
     term: Box<str>,
@@ -92,10 +84,6 @@ fn id(concept: u64) -> String {
 
 impl Snomed {
     pub fn read(&mut self, file: Rf2File, text: Text, output: &mut Output, skips: &mut Skips) -> Result<()> {
-        if file == Rf2File::Other {
-            skips.whole("an RF2 file of a kind that is not used");
-            return Ok(());
-        }
         text.for_each_record(skips, "not a row of this RF2 file", |row, line, skips| {
             if Rf2File::with_header(row).is_some() {
                 return Some(Ok(()));
@@ -139,7 +127,6 @@ impl Snomed {
                 }
                 _ => Some(()),
             },
-            Rf2File::Other => None,
         }
     }
 

@@ -2,17 +2,15 @@
 
 use foldhash::HashMap;
 
-use super::{Entry, FactKind, Output, VocabularyReader, first_filled};
+use super::{Entry, FactKind, Output, VocabularyReader, familiarity, first_filled};
+use crate::formats::formula::as_given;
 use crate::formats::read::corpus::is_text_column;
-use crate::formats::read::error::{InputError, Result, list};
 use crate::formats::read::format::is_cui;
-use crate::formats::read::formula::as_given;
-use crate::formats::read::report::Skips;
 use crate::formats::read::table::{
     LONE_HEADER, Layout, Row, TableReader, heads_table, heads_text, name_words, read_delimited,
 };
-use crate::formats::read::text::Text;
 use crate::formats::read::unpack::Consumer;
+use crate::formats::read::{InputError, Result, Skips, Text, list};
 use crate::vocabulary::{Code, SemanticGroup};
 
 /// The best first.
@@ -91,10 +89,7 @@ impl TableReader for TermTable<'_, '_> {
                 self.has_lone_header = heads_table(cells, "give it the header `term`")?;
                 Columns::default()
             }
-            Layout::Unknown { width, names: None } => {
-                return Err(wrong_kind(&format!("a table of {width} columns without a `term` column")));
-            }
-            Layout::Unknown { names: Some(names), .. } => {
+            Layout::Unknown(Row { cells: names, .. }) => {
                 let is_corpus = names.iter().any(|name| is_text_column(name));
                 let kind = if is_corpus { "a corpus" } else { "a table without a `term` column" };
                 let columns = list(names);
@@ -106,9 +101,11 @@ impl TableReader for TermTable<'_, '_> {
                 ));
             }
             Layout::Headless { width } => {
+                let first = sample.iter().find(|row| *width == 2 && row.filled().count() == 2);
                 let cui =
-                    (0..2).find(|&column| *width == 2 && sample.iter().any(|row| is_cui(row.cell(column).trim())));
-                let cui = cui.ok_or_else(|| wrong_kind(&format!("a table of {width} columns without a header")))?;
+                    first.and_then(|row| row.cells.iter().position(|cell| is_cui(cell.trim()))).filter(|&at| at < 2);
+                let cui =
+                    cui.ok_or_else(|| wrong_kind(&format!("a table of {width} columns without a `term` header")))?;
                 Columns { term: 1 - cui, cui: Some(cui), ..Columns::default() }
             }
         };
@@ -128,10 +125,8 @@ impl TableReader for TermTable<'_, '_> {
         let is_true = |column| ["true", "yes", "1"].iter().any(|yes| cell(column).eq_ignore_ascii_case(yes));
         let (term, cui) = (cell(Some(self.columns.term)), cell(self.columns.cui));
         let (name, consumer_name) = (cell(self.columns.name), cell(self.columns.consumer_name));
-        let (first_name, first_consumer_name) = match self.first_names.get(cui) {
-            Some((name, consumer_name)) => (name.as_str(), consumer_name.as_str()),
-            None => ("", ""),
-        };
+        let first_names = self.first_names.get(cui);
+        let (first_name, first_consumer_name) = first_names.map_or(("", ""), |names| (&names.0, &names.1));
         let name = first_filled(&[name, first_name, term]);
         let consumer_name = first_filled(&[consumer_name, first_consumer_name, name]);
         let [consumer_preferred, professional_preferred] = match self.columns.preferred {
@@ -147,19 +142,14 @@ impl TableReader for TermTable<'_, '_> {
             consumer_preferred,
             professional_preferred,
             disparaged: is_true(self.columns.disparaged),
-            familiarity: cell(self.columns.familiarity)
-                .replace(',', ".")
-                .parse()
-                .ok()
-                .filter(|score| (0.0..=1.0).contains(score)),
+            familiarity: familiarity(cell(self.columns.familiarity)).filter(|&score| score <= 1.0),
             relation: cell(self.columns.relation).to_lowercase().parse().unwrap_or_default(),
             source: first_filled(&[cell(self.columns.source), "table"]).to_owned(),
             ..Entry::default()
         };
         let is_new_concept = first_name.is_empty() && !cui.is_empty();
         if is_new_concept && self.first_names.len() < MAX_NAMES_KEPT {
-            self.first_names
-                .insert(entry.cui.clone(), (entry.name.clone(), cell(self.columns.consumer_name).to_owned()));
+            self.first_names.insert(cui.into(), (entry.name.clone(), cell(self.columns.consumer_name).into()));
         }
         self.output.entry(entry, row.line, skips)?;
         for &(column, kind) in self.columns.facts.iter().filter(|_| is_new_concept) {

@@ -8,56 +8,40 @@ mod xml;
 use foldhash::HashMap;
 
 use super::{Entry, FactKind, Output, named_entry};
-use crate::formats::read::error::Result;
-use crate::formats::read::report::Skips;
-use crate::formats::read::text::Text;
+use crate::formats::read::{Result, Skips, Text};
 use crate::vocabulary::SemanticGroup::{self, *};
 use xml::{Concept, Descriptor, Descriptors};
 
 const SOURCE: &str = "MSH";
 
 /// The starts of tree numbers. A descriptor has several, and the first entry here that fits any of them decides.
-const BRANCHES: [(&str, SemanticGroup); 24] = [
-    ("F03", Condition),
-    // Overnutrition, which is also filed under the signs.
-    ("C18.654.726", Condition),
-    ("C23.888", Symptom),
-    ("F01.145.126", Symptom),
-    ("C", Condition),
-    ("J02", Food),
-    ("D26", Drug),
-    ("D27.505", Drug),
-    // Vaccines.
-    ("D20.215.894", Drug),
-    ("E07", Device),
-    ("D", Substance),
-    ("A", Anatomy),
-    ("B", Organism),
-    ("E02", Procedure),
-    ("E04", Procedure),
-    ("F01", Behaviour),
-    ("F02", Behaviour),
-    ("I03", Behaviour),
-    // Diet.
-    ("G07.203.650.240", Behaviour),
+const BRANCHES: [(&[&str], SemanticGroup); 15] = [
+    // The second is overnutrition, which is also filed under the signs.
+    (&["F03", "C18.654.726"], Condition),
+    (&["C23.888", "F01.145.126"], Symptom),
+    (&["C"], Condition),
+    (&["J02"], Food),
+    // The last is vaccines.
+    (&["D26", "D27.505", "D20.215.894"], Drug),
+    (&["E07"], Device),
+    (&["D"], Substance),
+    (&["A"], Anatomy),
+    (&["B"], Organism),
+    (&["E02", "E04"], Procedure),
+    // The last is diet.
+    (&["F01", "F02", "I03", "G07.203.650.240"], Behaviour),
     // The physical sciences' phenomena, and mathematics.
-    ("G01", Other),
-    ("G17", Other),
-    ("G", Physiology),
-    ("E", Procedure),
-    ("M", Person),
+    (&["G01", "G17"], Other),
+    (&["G"], Physiology),
+    (&["E"], Procedure),
+    (&["M"], Person),
 ];
 /// Psychotherapy and psychological tests, and health services.
 const SERVICES: [&str; 3] = ["F04.754", "F04.711", "N02.421"];
 
-pub(super) fn is_descriptor_set(head: &[u8]) -> bool {
-    let text = head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(head).trim_ascii_start();
-    text.starts_with(b"<") && memchr::memmem::find(text, b"<DescriptorRecordSet").is_some()
-}
-
 fn group(descriptor: &Descriptor) -> SemanticGroup {
     let is_under = |branch: &str| descriptor.tree_numbers.iter().any(|number| number.starts_with(branch));
-    match BRANCHES.into_iter().find(|(branch, _)| is_under(branch)) {
+    match BRANCHES.into_iter().find(|(branches, _)| branches.iter().copied().any(is_under)) {
         Some((_, Substance)) if !descriptor.actions.is_empty() => Drug,
         Some((_, group)) => group,
         None if SERVICES.into_iter().any(is_under) => Procedure,

@@ -1,11 +1,13 @@
 //! The elements of NLM's `DescriptorRecordSet` that we use.
 
-use std::io::{BufRead, Take};
+use std::io::{BufRead, ErrorKind::InvalidData, Take};
 
 use quick_xml::events::{BytesStart, Event};
 
-use crate::formats::read::error::{InputError, Result};
-use crate::formats::read::limits::Limits;
+use crate::formats::read::{InputError, Limits, Result};
+
+const CONTAINERS: &str = "DescriptorRecordSet PharmacologicalActionList PharmacologicalAction DescriptorReferredTo \
+    TreeNumberList ConceptList ConceptName ConceptRelationList TermList";
 
 #[derive(Default)]
 pub struct Descriptor {
@@ -67,10 +69,7 @@ impl<'a, R: BufRead> Descriptors<'a, R> {
         let bytes = self.limits.max_document_bytes.saturating_add(1) - self.reader.get_ref().limit();
         match (error, self.limits.check_document(bytes as usize, self.count)) {
             (_, Err(too_large)) => too_large,
-            (quick_xml::Error::Io(error), _) => match std::sync::Arc::into_inner(error) {
-                Some(error) => error.into(),
-                None => InputError::damaged("it cannot be read"),
-            },
+            (quick_xml::Error::Io(error), _) => std::sync::Arc::into_inner(error).unwrap_or(InvalidData.into()).into(),
             (error, _) => InputError::Unreadable(format!(
                 "MeSH's XML is damaged or cut short in descriptor {} ({error}); download it again",
                 self.count
@@ -128,18 +127,7 @@ impl<'a, R: BufRead> Descriptors<'a, R> {
             (name @ ("Concept1UI" | "Concept2UI"), _) if let Some(relation) = relations.last_mut() => {
                 relation[if name == "Concept1UI" { 1 } else { 2 }] = self.text(tag)?;
             }
-            (
-                "DescriptorRecordSet"
-                | "PharmacologicalActionList"
-                | "PharmacologicalAction"
-                | "DescriptorReferredTo"
-                | "TreeNumberList"
-                | "ConceptList"
-                | "ConceptName"
-                | "ConceptRelationList"
-                | "TermList",
-                _,
-            ) => {}
+            (name, _) if CONTAINERS.split(' ').any(|container| container == name) => {}
             _ => {
                 self.buffer.clear();
                 self.reader.read_to_end_into(tag.name(), &mut self.buffer)?;

@@ -8,9 +8,7 @@ mod stanza;
 use foldhash::{HashMap, HashSet};
 
 use super::{Entry, FactKind, Output};
-use crate::formats::read::error::Result;
-use crate::formats::read::report::Skips;
-use crate::formats::read::text::Text;
+use crate::formats::read::{Result, Skips, Text};
 use crate::vocabulary::{Code, CodeSystem, SemanticGroup};
 use stanza::Stanza;
 
@@ -91,8 +89,7 @@ impl Ontology {
                 (is_mondo && term.prefix() != "MONDO", "term that Mondo imports from another ontology"),
                 (of_animals.contains(&term.id), "disease of animals"),
             ];
-            let reason = unwanted.into_iter().find(|(applies, _)| *applies);
-            reason.inspect(|(_, reason)| skips.row(reason, term.line)).is_none()
+            !skips.row_if(unwanted, term.line)
         });
         self.terms
     }

@@ -10,6 +10,6 @@ pub fn inert(cell: &str) -> Cow<'_, str> {
 }
 
 /// A cell of ours without that apostrophe.
-pub(super) fn as_given(cell: &str) -> &str {
+pub fn as_given(cell: &str) -> &str {
     cell.strip_prefix('\'').filter(|rest| inert(rest) == cell).unwrap_or(cell)
 }

@@ -1,4 +1,4 @@
-//! A written time as Unix seconds. One without a zone is taken as UTC.
+//! Times and counts, as people write them.
 
 use chrono::{DateTime, NaiveDate, NaiveTime};
 
@@ -9,7 +9,15 @@ const CLOCKS: [&str; 4] = ["%H:%M:%S%.f", "%H:%M", "%I:%M:%S %p", "%I:%M %p"];
 /// The years 1970 to 2099, as a spreadsheet numbers their days.
 const SPREADSHEET_DAYS: std::ops::Range<f64> = 25_569.0..73_051.0;
 
-/// `None` for what is no time, and for what could be two, such as `01/02/2024`.
+/// `1200`, `1,200`, `1.200` or, from a column that has gaps, `1200.0`.
+pub(super) fn count(written: &str) -> Option<u32> {
+    let groups: Vec<&str> =
+        written.strip_suffix(".0").unwrap_or(written).split([',', '.', ' ', '\u{a0}', '\'']).collect();
+    let is_grouped = groups[1..].iter().all(|group| group.len() == 3);
+    groups.concat().parse().ok().filter(|&count| is_grouped && count > 0 && !written.starts_with('0'))
+}
+
+/// `None` for what is no time, and for what could be two, such as `01/02/2024`. A time without a zone is UTC.
 pub(super) fn unix_seconds(written: &str) -> Option<i64> {
     if let Ok(number) = written.parse::<f64>() {
         return from_number(number, written);
