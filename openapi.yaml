@@ -1174,7 +1174,7 @@ paths:
       tags:
       - Corpora
       summary: Upload a corpus.
-      description: JSON Lines, JSON, CSV, TSV, xlsx or plain text; gzipped or zipped, or not.
+      description: JSON Lines, JSON, CSV, TSV, xlsx or plain text; packed with gzip, zstd or zip, or not.
       operationId: create_corpus
       parameters:
       - name: name
@@ -1200,7 +1200,7 @@ paths:
           - queries
       - name: text_field
         in: query
-        description: The columns or fields that hold the text. Usual names are found unaided.
+        description: The columns or fields that hold the text. By default, those that have a usual name or hold prose.
         required: false
         schema:
           type: array
@@ -1214,6 +1214,12 @@ paths:
           type: string
       - name: time_field
         in: query
+        required: false
+        schema:
+          type: string
+      - name: count_field
+        in: query
+        description: For queries, the column or field that says how many times each was made.
         required: false
         schema:
           type: string

@@ -162,7 +162,7 @@ fn a_slow_client_holds_no_connection_and_a_failure_breaks_its_download() {
     write!(socket, "GET /v1/vocabularies/large/export?format=chv HTTP/1.1\r\n{headers}\r\n\r\n").unwrap();
     socket.read_exact(&mut [0; 4096]).unwrap();
     let busy = "SELECT count(*) FROM pg_stat_activity
-        WHERE state <> 'idle' AND query LIKE '%FROM entries%' AND pid <> pg_backend_pid()";
+        WHERE state <> 'idle' AND query LIKE '%FROM imported_entries%' AND pid <> pg_backend_pid()";
     eventually(|| (app.sql(busy) == "0").then_some(()));
     app.delete(&format!("/v1/vocabularies/{id}")).expect(204);
     let mut rest = Vec::new();

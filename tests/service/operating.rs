@@ -93,7 +93,7 @@ fn a_dry_run_shows_what_would_be_read_and_stores_nothing() {
         (column(list(&vocabulary["preview"]), "term"), &vocabulary["concepts"]),
         (vec!["NA", "null"], &json!(1))
     );
-    assert_eq!(app.rows(&["corpora", "documents", "vocabularies", "entries"]), 0);
+    assert_eq!(app.rows(&["corpora", "documents", "vocabularies", "imported_entries"]), 0);
 }
 
 #[cfg(target_os = "linux")]

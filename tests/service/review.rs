@@ -320,3 +320,26 @@ fn a_session_cookie_is_private_resists_forms_and_ends() {
             .starts_with("default-src 'none'; script-src 'self';")
     );
 }
+
+#[test]
+fn versions_share_their_import_and_any_of_them_can_go_first() {
+    let (app, _) = start();
+    let export = |id: &str| app.get(&format!("/v1/vocabularies/{id}/export?format=csv")).body;
+    for order in [[0, 1, 2, 3], [3, 1, 0, 2]] {
+        let mut ids = vec![text(&app.all("/v1/vocabularies")[0]["id"]).to_owned()];
+        for decision in [accept("sore head", "C0018681"), reject("confusion"), accept("chill", "C0009264")] {
+            decide(&app, &[decision]);
+            ids.push(text(&publish(&app)["id"]).to_owned());
+        }
+        assert_eq!(app.rows(&["imported_entries"]), 6);
+        let mut left: Vec<(&String, String)> = ids.iter().map(|id| (id, export(id))).collect();
+        assert!(left[3].1.contains("headache") && left[3].1.contains("chill") && !left[3].1.contains("confusion"));
+        for at in order {
+            app.delete(&format!("/v1/vocabularies/{}", ids[at])).expect(204);
+            left.retain(|(id, _)| **id != ids[at]);
+            left.iter().for_each(|(id, rows)| assert_eq!(export(id), *rows));
+        }
+        assert_eq!(app.rows(&["imported_entries", "curated_entries", "retired_entries"]), 0);
+        app.upload("vocabularies?name=v", TABLE);
+    }
+}

@@ -122,7 +122,7 @@ fn an_import_stores_all_or_nothing_and_reuses_what_is_unchanged() {
     let (app, hpo) = (server(&mirror), mirror.read("hp.obo"));
     mirror.write("hp.obo", &hpo[..hpo.len() - 9]);
     assert!(text(&import(&app)["error"]).contains("cannot fetch hpo"));
-    assert_eq!(app.rows(&["vocabularies", "entries", "concept_facts"]), 0);
+    assert_eq!(app.rows(&["vocabularies", "imported_entries", "imported_facts"]), 0);
 
     mirror.write("hp.obo", &hpo);
     app.upload("vocabularies?name=mesh", "term\nhernia mesh\n");

@@ -56,7 +56,7 @@ fn a_failed_upload_leaves_nothing() {
     );
     let refusal = std::io::read_to_string(crate::faults::begin_upload(&app, 1_000_001)).unwrap();
     assert!(refusal.starts_with("HTTP/1.1 413") && refusal.contains("max_upload_bytes"), "{refusal}");
-    assert_eq!(app.rows(&["corpora", "documents", "vocabulary_names", "vocabularies", "entries"]), 0);
+    assert_eq!(app.rows(&["corpora", "documents", "vocabulary_names", "vocabularies", "imported_entries"]), 0);
 }
 
 #[test]
@@ -71,7 +71,7 @@ fn only_an_admin_uploads_under_an_existing_name_and_that_makes_a_draft() {
     assert_eq!(app.get("/v1/vocabularies/starter").expect(200)["id"], first);
     assert_eq!(column(&app.all("/v1/vocabularies?name=starter"), "name").len(), 2);
     app.delete(&format!("/v1/vocabularies/{first}")).expect(204);
-    assert_eq!(app.rows(&["entries"]), 2);
+    assert_eq!(app.rows(&["imported_entries"]), 2);
 }
 
 #[test]

@@ -8,10 +8,10 @@ use sqlx::types::Json;
 use sqlx::{AssertSqlSafe, PgConnection};
 use uuid::Uuid;
 
-use super::records::{self, ENTRY_COLUMNS, FACT_COLUMNS};
+use super::records::{self, FACT_COLUMNS};
 use super::references::Attachments;
 use super::vocabularies::{self, Draft, Version};
-use super::{Store, copy, jobs, reviews, wordings};
+use super::{Store, jobs, reviews, wordings};
 use crate::review::{Edits, ImportedRow, MasterVote, RetiredRow, RetiredRows, Settled};
 use crate::server::problem::Result;
 use crate::vocabulary::{self, Entry, Exclusions, FactKind, Record};
@@ -92,16 +92,13 @@ impl Corrections {
     }
 }
 
-/// Retires and adds rows of an unregistered version, which so far holds only imported ones. The name must be locked.
+/// Retires and adds rows of a new version, which so far holds only imported ones. The name must be locked.
 pub(super) async fn apply_decisions(transaction: &mut PgConnection, id: Uuid, name: &str) -> Result<()> {
     let reworded = wordings::facts(transaction, name).await?;
-    if !reworded.is_empty() {
-        append(transaction, id, reworded).await?;
-    }
     let query = "SELECT term, entry, decision, decided_at FROM reviews WHERE vocabulary = $1 AND decision IS NOT NULL ORDER BY decided_at, id";
     let decided: Vec<DecidedReview> = sqlx::query_as(query).bind(name).fetch_all(&mut *transaction).await?;
     if decided.is_empty() {
-        return Ok(());
+        return records::curate(transaction, id, &[], reworded).await;
     }
     let ids = reviews::local_ids(&mut *transaction, name).await?;
     let corrections = Corrections::read(transaction, id).await?;
@@ -117,14 +114,13 @@ pub(super) async fn apply_decisions(transaction: &mut PgConnection, id: Uuid, na
         edits.see(corrections.imported(row));
     }
     drop(rows);
-    let retire = "UPDATE entries SET retired = true WHERE vocabulary_id = $1 AND number = ANY ($2)";
-    sqlx::query(retire).bind(id).bind(edits.retired()).execute(&mut *transaction).await?;
 
     let cuis = edits.cuis();
     let concepts = concept_names(transaction, id, name, &cuis).await?;
     let mut additions: Vec<Record> = edits.additions(&concepts).into_iter().map(Record::Entry).collect();
     additions.extend(local_codes(transaction, name, &cuis).await?);
-    append(transaction, id, additions).await
+    additions.extend(reworded);
+    records::curate(transaction, id, &edits.retired(), additions).await
 }
 
 /// For each of some concepts, a row that has its names. A local row is open to all, so it takes no restricted name.
@@ -154,17 +150,6 @@ async fn local_codes(transaction: &mut PgConnection, name: &str, cuis: &[String]
     Ok(codes.iter().map(|(cui, code)| Record::fact(cui, FactKind::LocalCode, &code.to_string())).collect())
 }
 
-/// Adds records after all that a version has.
-async fn append(transaction: &mut PgConnection, id: Uuid, added: Vec<Record>) -> Result<()> {
-    let query = "SELECT greatest(0, (SELECT max(number) FROM entries WHERE vocabulary_id = $1),
-        (SELECT max(number) FROM concept_facts WHERE vocabulary_id = $1))";
-    let last: i64 = sqlx::query_scalar(query).bind(id).fetch_one(&mut *transaction).await?;
-    let write = move |rows: &mut copy::Rows| {
-        Ok(added.iter().zip(last + 1..).try_for_each(|(record, number)| records::write(rows, id, number, record)))
-    };
-    copy::copy(transaction, write).await.map(drop)
-}
-
 /// Publishes the rows of a version, or of the latest with a name, with today's decisions applied. Publishing a draft
 /// uses it up, and publishing an earlier version goes back to its import.
 pub async fn publish_next(
@@ -179,20 +164,12 @@ pub async fn publish_next(
     let base = vocabularies::hold(transaction, id_or_name).await?;
     let references = attachments.hold(transaction, &name, &base.references).await?;
     let id = Uuid::now_v7();
-    let copy = format!(
-        "WITH facts AS (
-            INSERT INTO concept_facts (vocabulary_id, number, {FACT_COLUMNS})
-            SELECT $2, number, {FACT_COLUMNS} FROM concept_facts WHERE vocabulary_id = $1 AND kind <> ALL ($3))
-        INSERT INTO entries (vocabulary_id, number, {ENTRY_COLUMNS})
-        SELECT $2, number, {ENTRY_COLUMNS} FROM entries WHERE vocabulary_id = $1 AND provenance IS NULL"
-    );
-    let made_anew = [FactKind::LocalCode, FactKind::ConsumerName, FactKind::Explanation].map(<&str>::from);
-    let copy = sqlx::query(AssertSqlSafe(copy)).bind(base.id).bind(id).bind(made_anew);
-    copy.execute(&mut *transaction).await?;
+    let Version { import_id, ref skipped, ref origin, .. } = base;
+    let origin = origin.as_ref();
+    let draft = Draft { id, import_id, name: &name, number: last + 1, skipped, references: &references, origin };
+    vocabularies::register(transaction, draft).await?;
     apply_decisions(transaction, id, &name).await?;
-    let origin = base.origin.as_ref();
-    let draft = Draft { id, name: &name, number: last + 1, skipped: &base.skipped, references: &references, origin };
-    let next = vocabularies::register(transaction, draft).await?;
+    let next = vocabularies::count_rows(transaction, id).await?;
     attachments.check_size(&next)?;
     if base.published_at.is_none() {
         sqlx::query("SELECT FROM vocabularies WHERE id = $1 FOR UPDATE")

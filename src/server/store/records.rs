@@ -1,59 +1,100 @@
-//! A version's records, as rows of `entries` and `concept_facts`.
+//! A version's records: those of its import, which it may share with other versions, and those of its own curation.
+//!
+//! The views `entries` and `concept_facts` join the two.
 
 use std::ops::ControlFlow;
 
 use sqlx::postgres::PgRow;
-use sqlx::{AssertSqlSafe, Row};
+use sqlx::{AssertSqlSafe, PgConnection, Row};
 use uuid::Uuid;
 
 use super::Store;
-use super::copy::Rows;
+use super::copy::{self, Field, Rows};
 use crate::server::problem::Result;
 use crate::vocabulary::{Entry, Record};
 
 /// What a row of `entries` has, apart from its version, its number and what decisions did to it.
-pub(super) const ENTRY_COLUMNS: &str = "cui, term, name, consumer_name, explanation, consumer_preferred, \
+const ENTRY_COLUMNS: &str = "cui, term, name, consumer_name, explanation, consumer_preferred, \
     professional_preferred, disparaged, familiarity, source, restriction, chv_columns, relation";
 pub(super) const FACT_COLUMNS: &str = "kind, cui, tui, text";
 /// Rows are read in ranges of this many numbers.
 const PAGE: i64 = 10_000;
 
-pub(super) fn write(rows: &mut Rows, id: Uuid, number: i64, record: &Record) -> ControlFlow<()> {
+/// Whose a record is.
+#[derive(Clone, Copy)]
+pub(super) enum Owner {
+    Import(Uuid),
+    Version(Uuid),
+}
+
+pub(super) fn write(rows: &mut Rows, owner: Owner, number: i64, record: &Record) -> ControlFlow<()> {
     let (kind, cui, tui, text) = match record {
-        Record::Entry(entry) => return write_entry(rows, id, number, entry),
+        Record::Entry(entry) => return write_entry(rows, owner, number, entry),
         Record::SemanticType { cui, tui, name } => ("semantic_type", cui, tui.as_str(), name),
         Record::StopConcept { cui, name } => ("stop_concept", cui, "", name),
         Record::WrongMapping { cui, term } => ("wrong_mapping", cui, "", term),
         Record::Fact { cui, kind, value } => (kind.into(), cui, "", value),
     };
-    rows.add(
-        "concept_facts",
-        &[("vocabulary_id", &id), ("number", &number), ("kind", &kind), ("cui", cui), ("tui", &tui), ("text", text)],
-    )
+    let (table, key, id) = match owner {
+        Owner::Import(id) => ("imported_facts", "import_id", id),
+        Owner::Version(id) => ("curated_facts", "vocabulary_id", id),
+    };
+    rows.add(table, &[(key, &id), ("number", &number), ("kind", &kind), ("cui", cui), ("tui", &tui), ("text", text)])
 }
 
-fn write_entry(rows: &mut Rows, id: Uuid, number: i64, entry: &Entry) -> ControlFlow<()> {
-    rows.add(
-        "entries",
-        &[
-            ("vocabulary_id", &id),
-            ("number", &number),
-            ("cui", &entry.cui),
-            ("term", &entry.term),
-            ("name", &entry.name),
-            ("consumer_name", &entry.consumer_name),
-            ("explanation", &entry.explanation),
-            ("consumer_preferred", &entry.consumer_preferred),
-            ("professional_preferred", &entry.professional_preferred),
-            ("disparaged", &entry.disparaged),
-            ("familiarity", &entry.familiarity),
-            ("source", &entry.source),
-            ("restriction", &i16::from(entry.restriction)),
-            ("chv_columns", &entry.chv_columns),
-            ("relation", &<&str>::from(entry.relation)),
-            ("provenance", &entry.provenance),
-        ],
-    )
+fn write_entry(rows: &mut Rows, owner: Owner, number: i64, entry: &Entry) -> ControlFlow<()> {
+    let restriction = i16::from(entry.restriction);
+    let relation = <&str>::from(entry.relation);
+    let mut fields: Vec<(&str, &dyn Field)> = vec![
+        ("number", &number),
+        ("cui", &entry.cui),
+        ("term", &entry.term),
+        ("name", &entry.name),
+        ("consumer_name", &entry.consumer_name),
+        ("explanation", &entry.explanation),
+        ("consumer_preferred", &entry.consumer_preferred),
+        ("professional_preferred", &entry.professional_preferred),
+        ("disparaged", &entry.disparaged),
+        ("familiarity", &entry.familiarity),
+        ("source", &entry.source),
+        ("restriction", &restriction),
+        ("chv_columns", &entry.chv_columns),
+        ("relation", &relation),
+    ];
+    match &owner {
+        Owner::Import(id) => {
+            fields.push(("import_id", id));
+            rows.add("imported_entries", &fields)
+        }
+        Owner::Version(id) => {
+            fields.push(("vocabulary_id", id));
+            fields.push(("provenance", &entry.provenance));
+            rows.add("curated_entries", &fields)
+        }
+    }
+}
+
+/// Hides some imported rows from a version that is being made, and adds records after all those of its import.
+pub(super) async fn curate(
+    transaction: &mut PgConnection,
+    id: Uuid,
+    retired: &[i64],
+    added: Vec<Record>,
+) -> Result<()> {
+    let retire = "INSERT INTO retired_entries SELECT DISTINCT $1::uuid, unnest($2::bigint[])";
+    sqlx::query(retire).bind(id).bind(retired).execute(&mut *transaction).await?;
+    let query = "SELECT greatest(0,
+            (SELECT max(number) FROM imported_entries WHERE import_id = vocabularies.import_id),
+            (SELECT max(number) FROM imported_facts WHERE import_id = vocabularies.import_id))
+        FROM vocabularies WHERE id = $1";
+    let last: i64 = sqlx::query_scalar(query).bind(id).fetch_one(&mut *transaction).await?;
+    let write_all = move |rows: &mut Rows| {
+        Ok(added
+            .iter()
+            .zip(last + 1..)
+            .try_for_each(|(record, number)| write(rows, Owner::Version(id), number, record)))
+    };
+    copy::copy(transaction, write_all).await.map(drop)
 }
 
 fn read_entry(row: &PgRow) -> sqlx::Result<Record> {
@@ -91,23 +132,29 @@ impl Store {
     /// No connection waits for the sink.
     pub async fn read_records(&self, id: Uuid, mut sink: impl FnMut(Record) -> ControlFlow<()>) -> Result<()> {
         type Reader = fn(&PgRow) -> sqlx::Result<Record>;
-        let tables: [(&str, &str, &str, Reader); 2] = [
-            ("entries", &format!("{ENTRY_COLUMNS}, provenance"), "AND NOT retired", read_entry),
-            ("concept_facts", FACT_COLUMNS, "", read_fact),
+        let import = self.vocabulary(&id.to_string()).await?.import_id;
+        // If the version is deleted, its import may stay, but its retired rows must not then show.
+        let is_live = "AND EXISTS (SELECT FROM vocabularies WHERE id = $4)
+            AND NOT EXISTS (SELECT FROM retired_entries WHERE vocabulary_id = $4 AND number = rows.number)";
+        let imported_columns = format!("{ENTRY_COLUMNS}, NULL::text AS provenance");
+        let curated_columns = format!("{ENTRY_COLUMNS}, provenance");
+        let parts: [(&str, Uuid, &str, &str, Reader); 4] = [
+            ("imported_entries AS rows WHERE import_id = $1", import, &imported_columns, is_live, read_entry),
+            ("curated_entries WHERE vocabulary_id = $1", id, &curated_columns, "", read_entry),
+            ("imported_facts WHERE import_id = $1", import, FACT_COLUMNS, "", read_fact),
+            ("curated_facts WHERE vocabulary_id = $1", id, FACT_COLUMNS, "", read_fact),
         ];
-        for (table, columns, is_live, read) in tables {
+        for (part, owner, columns, is_live, read) in parts {
             // Ranges of numbers, unlike a LIMIT, need no sort of the whole version.
-            let bounds = format!(
-                "SELECT coalesce(min(number), 0), coalesce(max(number), -1) FROM {table} WHERE vocabulary_id = $1"
-            );
+            let bounds = format!("SELECT coalesce(min(number), 0), coalesce(max(number), -1) FROM {part}");
             let (least, most): (i64, i64) =
-                sqlx::query_as(AssertSqlSafe(bounds)).bind(id).fetch_one(&self.pool).await?;
-            let page = format!(
-                "SELECT {columns} FROM {table} WHERE vocabulary_id = $1 AND number >= $2 AND number < $3 {is_live} ORDER BY number"
-            );
+                sqlx::query_as(AssertSqlSafe(bounds)).bind(owner).fetch_one(&self.pool).await?;
+            let page =
+                format!("SELECT {columns} FROM {part} AND number >= $2 AND number < $3 {is_live} ORDER BY number");
             let fetch = |first: i64| {
                 let pool = self.pool.clone();
-                let query = sqlx::query(AssertSqlSafe(page.clone())).bind(id).bind(first).bind(first + PAGE);
+                let query =
+                    sqlx::query(AssertSqlSafe(page.clone())).bind(owner).bind(first).bind(first + PAGE).bind(id);
                 tokio::spawn(async move { query.try_map(move |row| read(&row)).fetch_all(&pool).await })
             };
             // The next page is on its way while the sink works.

@@ -55,7 +55,7 @@ pub async fn check_server(connection: &mut PgConnection) -> anyhow::Result<()> {
 
 /// The tables, views and sequences that the migrations make. The schema may hold other programs' too.
 fn relations() -> Vec<String> {
-    let creation = Regex::new(r"CREATE (?:TABLE|VIEW|SEQUENCE) (\w+)").expect("the pattern is valid");
+    let creation = Regex::new(r"(?:CREATE (?:TABLE|VIEW|SEQUENCE)|RENAME TO) (\w+)").expect("the pattern is valid");
     let created = MIGRATOR.iter().flat_map(|migration| creation.captures_iter(migration.sql.as_str()));
     created.map(|found| found[1].to_owned()).chain(["_sqlx_migrations".to_owned()]).collect()
 }

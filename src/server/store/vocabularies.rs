@@ -20,6 +20,9 @@ use crate::vocabulary::{ERRATA_SOURCE, Record};
 #[schema(as = Vocabulary)]
 pub struct Version {
     pub id: Uuid,
+    /// Its imported rows, which it shares with the versions that were published from them.
+    #[serde(skip)]
+    pub import_id: Uuid,
     pub name: String,
     /// For a draft, the number that it would get if it were published next.
     pub version: i32,
@@ -120,25 +123,30 @@ pub async fn create(
         let mut number = 0;
         Ok(read(&mut |record| {
             number += 1;
-            records::write(rows, id, number, &record)
+            records::write(rows, records::Owner::Import(id), number, &record)
         })?)
     });
     let skipped = copied.await?;
+    // With statistics from before a large import, Postgres scans the whole table for each page of any version.
+    let analyse = "ANALYZE (SKIP_LOCKED) imported_entries (import_id, number, cui), imported_facts (import_id, number)";
+    sqlx::raw_sql(analyse).execute(&mut *transaction).await?;
     let (last, exists) = lock_name(transaction, name).await?;
     if last > 0 && when_taken == WhenTaken::Refuse {
         return Err(name_is_taken(name));
     }
+    let origin = origin.as_ref();
+    let draft = Draft { id, import_id: id, name, number: last + 1, skipped: &skipped, references: &references, origin };
+    register(transaction, draft).await?;
     super::publishing::apply_decisions(transaction, id, name).await?;
-    let draft =
-        Draft { id, name, number: last + 1, skipped: &skipped, references: &references, origin: origin.as_ref() };
-    let version = register(transaction, draft).await?;
+    let version = count_rows(transaction, id).await?;
     attachments.check_size(&version)?;
     if exists && when_taken == WhenTaken::Draft { Ok(version) } else { publish(transaction, &version, holder).await }
 }
 
-/// A version whose rows are in place.
+/// A version whose imported rows are in place.
 pub(super) struct Draft<'a> {
     pub id: Uuid,
+    pub import_id: Uuid,
     pub name: &'a str,
     pub number: i32,
     pub skipped: &'a [Skipped],
@@ -146,24 +154,28 @@ pub(super) struct Draft<'a> {
     pub origin: Option<&'a Origin>,
 }
 
-pub(super) async fn register(transaction: &mut PgConnection, draft: Draft<'_>) -> Result<Version> {
-    // With statistics from before a large import, Postgres scans the whole table for each page of any version.
-    let analyse =
-        "ANALYZE (SKIP_LOCKED) entries (vocabulary_id, number, cui, retired), concept_facts (vocabulary_id, number)";
-    sqlx::raw_sql(analyse).execute(&mut *transaction).await?;
-    // The rows of our errata are not counted, so that the count is the file's.
-    let query = r#"INSERT INTO vocabularies (id, name, version, terms, concepts, skipped, "references", origin)
-        SELECT $1, $2, $3, count(*), count(DISTINCT nullif(cui, '')), $4, $5, $6
-        FROM entries WHERE vocabulary_id = $1 AND NOT retired AND source <> $7 RETURNING *"#;
-    let query = sqlx::query_as(query)
+/// Starts a version, which so far has just its import's rows.
+pub(super) async fn register(transaction: &mut PgConnection, draft: Draft<'_>) -> Result<()> {
+    let query = r#"INSERT INTO vocabularies (id, import_id, name, version, terms, concepts, skipped, "references", origin)
+        VALUES ($1, $2, $3, $4, 0, 0, $5, $6, $7)"#;
+    let query = sqlx::query(query)
         .bind(draft.id)
+        .bind(draft.import_id)
         .bind(draft.name)
         .bind(draft.number)
         .bind(Json(draft.skipped))
         .bind(Json(draft.references))
-        .bind(draft.origin.map(Json))
-        .bind(ERRATA_SOURCE);
-    Ok(query.fetch_one(transaction).await?)
+        .bind(draft.origin.map(Json));
+    query.execute(transaction).await?;
+    Ok(())
+}
+
+/// Finishes a version, once it is curated. The rows of our errata are not counted, so that the count is the file's.
+pub(super) async fn count_rows(transaction: &mut PgConnection, id: Uuid) -> Result<Version> {
+    let query = "UPDATE vocabularies SET (terms, concepts) = (
+            SELECT count(*), count(DISTINCT nullif(cui, '')) FROM entries WHERE vocabulary_id = $1 AND NOT retired AND source <> $2)
+        WHERE id = $1 RETURNING *";
+    Ok(sqlx::query_as(query).persistent(false).bind(id).bind(ERRATA_SOURCE).fetch_one(transaction).await?)
 }
 
 /// Gives a draft its name's next number, records what it changes, and shows it to apps.
