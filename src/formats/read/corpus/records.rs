@@ -11,6 +11,7 @@ const BATCH_BYTES: usize = 1 << 20;
 /// Slack's longest.
 const MAX_MESSAGE_BYTES: usize = 40_000;
 const NO_AUTHOR: [&str; 2] = ["[deleted]", "[removed]"];
+const UNCLEAR_COUNT: &str = "a count that is not a whole number above zero";
 const UNCLEAR_TIME: &str = "only the time, which is unclear; write it as 2024-01-31T09:30:00Z or in Unix seconds";
 
 /// A table's row, or a JSON object without the objects inside it.
@@ -99,9 +100,7 @@ impl CorpusReader<'_> {
         self.limits.check_document(text.len(), line)?;
         blank_nuls(&mut text);
         if text.trim().is_empty() {
-            if record.is_row && !record.is_wrapper {
-                skips.row("no text", line);
-            }
+            skips.row_if([(record.is_row && !record.is_wrapper, "no text")], line);
             return Ok(());
         }
         // Chat programs give each message again inside itself, in pieces.
@@ -112,16 +111,15 @@ impl CorpusReader<'_> {
             text[..text.floor_char_boundary(MAX_MESSAGE_BYTES)].clone_into(&mut self.last_row);
         }
         let count = count.and_then(|(_, written)| values::count(written));
-        if count.is_none() && fields.options.count_field.is_some() {
-            skips.row("a count that is not a whole number above zero", line);
+        let lacks_count = count.is_none() && fields.options.count_field.is_some();
+        let is_total = ["total", "totals", "grand total"].iter().any(|total| text.eq_ignore_ascii_case(total));
+        if skips.row_if([(lacks_count, UNCLEAR_COUNT), (is_total, "a row of totals")], line) {
             return Ok(());
         }
         self.counted_bytes += u64::from(count.unwrap_or(0)) * (text.len() + size_of::<Document>()) as u64;
         self.limits.check_counted(self.counted_bytes)?;
         let seconds = time.and_then(|(_, written)| values::unix_seconds(written));
-        if time.is_some() && seconds.is_none() {
-            skips.row(UNCLEAR_TIME, line);
-        }
+        skips.row_if([(time.is_some() && seconds.is_none(), UNCLEAR_TIME)], line);
 
         let used = &mut self.report;
         for (Field { label, .. }, _) in read {

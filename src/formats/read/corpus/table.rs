@@ -3,7 +3,7 @@
 use super::CorpusReader;
 use super::fields::{BARE_TEXT, Place};
 use super::records::Record;
-use crate::formats::read::table::{LONE_HEADER, Layout, Row, TableReader, heads_table, name_words};
+use crate::formats::read::table::{LONE_HEADER, Layout, Row, TableReader, further_header_rows, heads_table};
 use crate::formats::read::{InputError, Result, Skips};
 
 pub(super) struct DocumentTable<'a, 'b> {
@@ -20,13 +20,6 @@ impl<'a, 'b> DocumentTable<'a, 'b> {
     }
 }
 
-/// Qualtrics and SurveyMonkey put a row or two below the header, which word the questions or give their kinds.
-fn continues_header(header: &Row, row: &Row) -> bool {
-    let names = header.cells.iter().zip(&row.cells).map(|(name, cell)| (name_words(name), name_words(cell)));
-    let restated = names.filter(|(name, cell)| !name.is_empty() && name == cell).count();
-    restated > 1 || row.cells.iter().any(|cell| cell.starts_with("{\"ImportId\"") || cell == "Open-Ended Response")
-}
-
 impl TableReader for DocumentTable<'_, '_> {
     fn is_key_column(&self, name: &str) -> bool {
         self.corpus.fields.options.roles(name).text.is_some() || super::is_text_column(name)
@@ -38,8 +31,8 @@ impl TableReader for DocumentTable<'_, '_> {
                 let fields = &mut self.corpus.fields;
                 fields.options.check_chosen(&header.cells)?;
                 self.columns = header.cells.iter().map(|name| fields.look_up(Place::Row, name, |_| true)).collect();
-                let below = sample.iter().filter(|row| row.line > header.line).take(2);
-                let further = below.filter(|row| continues_header(header, row));
+                let below = &sample[sample.partition_point(|row| row.line <= header.line)..];
+                let further = further_header_rows(header, below).iter();
                 self.headers = further.map(|row| (row.line, "a further row of the header")).collect();
             }
             Layout::List => {

@@ -47,8 +47,8 @@ impl Layout {
         if !is_even(first, below, 0.8) || !(is_delimited || !is_spaced(first) && !below.is_empty()) {
             return None;
         }
-        let is_header = is_plainly_header(first, below);
-        Some(if is_header { Self::Unknown(first.clone()) } else { Self::Headless { width: first.cells.len() } })
+        let width = first.cells.len();
+        Some(if is_plainly_header(first, below) { Self::Unknown(first.clone()) } else { Self::Headless { width } })
     }
 
     pub fn width(&self) -> usize {
@@ -80,14 +80,24 @@ pub(super) fn add_to_sample(sample: &mut Vec<Row>, row: Row) -> Result<()> {
     if sample.len() < ROWS_EXAMINED { Ok(()) } else { Err(InputError::Stopped) }
 }
 
+/// Qualtrics and SurveyMonkey put a row or two below the header, which word the questions or give their kinds.
+pub(in crate::formats::read) fn further_header_rows<'a>(header: &Row, below: &'a [Row]) -> &'a [Row] {
+    let restates =
+        |(name, cell): &(&String, &String)| !name.is_empty() && name.eq_ignore_ascii_case(&cell.replace(' ', ""));
+    let is_kind = |cell: &str| cell.starts_with("{\"ImportId\"") || cell == "Open-Ended Response";
+    let is_header =
+        |row: &Row| row.filled().any(is_kind) || header.cells.iter().zip(&row.cells).filter(restates).count() > 1;
+    &below[..below.iter().take(2).rposition(is_header).map_or(0, |last| last + 1)]
+}
+
 /// It is all questions, or has a name that only columns have, or one that is unlike all that stands below it.
 fn is_plainly_header(first: &Row, below: &[Row]) -> bool {
-    const USUAL: [&str; 12] =
-        ["id", "index", "name", "nickname", "url", "link", "forum", "category", "label", "source", "cui", "code"];
+    const USUAL: &str = "id index name nickname url link forum category label source cui code";
     let is_usual = |name: &str| {
         let words = name_words(name);
-        USUAL.contains(&words.as_str()) || words.ends_with(" id") || is_usual_column(name)
+        USUAL.split(' ').any(|usual| usual == words) || words.ends_with(" id") || is_usual_column(name)
     };
+    let below = &below[further_header_rows(first, below).len()..];
     let is_code = |cell: &str| {
         is_cui(cell) || cell.starts_with(|c: char| c.is_ascii_digit()) && !cell.contains(char::is_lowercase)
     };
@@ -95,16 +105,13 @@ fn is_plainly_header(first: &Row, below: &[Row]) -> bool {
         let (name, mut cells) = (name.trim(), below.iter().map(|row| row.cell(column).trim()));
         // pandas leaves its index without a name.
         let is_named = is_name(name) && (column == 0 || !name.is_empty());
-        let is_word = !name.is_empty() && !name.contains(' ');
         let heads_codes = !below.is_empty() && cells.clone().all(is_code);
-        let heads_sentences = below.len() > 1
-            && is_word
-            && cells.clone().all(|cell| cell.is_empty() || is_prose(cell))
-            && cells.clone().any(is_prose);
+        let sentences = cells.clone().filter(|cell| is_prose(cell)).count();
+        let heads_sentences = !name.contains(' ') && sentences > 1 && sentences * 5 > below.len() * 4;
         is_named && (heads_codes || heads_sentences || is_usual(name) && !cells.any(|cell| cell == name))
     };
-    let is_data = first.filled().any(is_cui);
-    !is_data && (first.filled().all(|cell| cell.ends_with('?')) || first.cells.iter().enumerate().any(heads_column))
+    let is_questions = first.filled().all(|cell| cell.ends_with('?'));
+    !first.filled().any(is_cui) && (is_questions || first.cells.iter().enumerate().any(heads_column))
 }
 
 /// Prose puts a space after its commas.

@@ -5,7 +5,7 @@ mod layout;
 mod lone_header;
 mod workbook;
 
-pub(super) use layout::{Layout, is_name, name_words};
+pub(super) use layout::{Layout, further_header_rows, is_name, name_words};
 pub(super) use lone_header::{LONE_HEADER, heads_table, heads_text};
 pub(super) use workbook::Workbook;
 

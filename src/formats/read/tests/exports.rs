@@ -65,7 +65,9 @@ fn each_post_is_one_document() {
 fn a_surveys_further_header_rows_are_no_answers() {
     let qualtrics = "EndDate,ResponseId,Q7\nEnd Date,Response ID,Tell us how you have been\n\
         \"{\"\"ImportId\"\":\"\"endDate\"\"}\",,\"{\"\"ImportId\"\":\"\"QID7_TEXT\"\"}\"";
-    for header in [qualtrics, "End Date,Respondent ID,Q7\n,,Open-Ended Response"] {
+    for header in
+        [qualtrics, &qualtrics.replace("End Date", "When"), "End Date,Respondent ID,Q7\n,,Open-Ended Response"]
+    {
         let file = format!("{header}\n2025-02-01,R_a,{KNEE}\n");
         let chosen = CorpusOptions { text_fields: vec!["Q7".to_owned()], ..CorpusOptions::default() };
         assert_eq!(corpus_with(&file, &chosen, &Limits::default()).unwrap().0, corpus(&file).unwrap().0);
@@ -75,12 +77,12 @@ fn a_surveys_further_header_rows_are_no_answers() {
 
 #[test]
 fn queries_take_their_counts_from_a_column() {
-    let file = "Searches,Hits,Rate\nsore knee,\"1,200\",4%\nhip pain,7.0,1%\nflu,0,0%\ngout,2.5,1%\n";
+    let file = "Searches,Hits,Rate\nsore knee,\"1,200\",4%\nhip pain,7.0,1%\nflu,0,0%\ngout,2.5,1%\nTotal,1209,\n";
     assert_eq!(texts(file), ["sore knee", "hip pain", "flu", "gout"]);
     let weighed = CorpusOptions { count_field: Some("hits".to_owned()), ..CorpusOptions::default() };
     let (documents, report) = corpus_with(file, &weighed, &Limits::default()).unwrap();
     assert_eq!(Vec::from_iter(documents.iter().map(|document| document.count)), [Some(1200), Some(7)]);
-    assert_eq!(skipped_lines(&report), [4, 5]);
+    assert_eq!(skipped_lines(&report), [4, 5, 6]);
     let vast = corpus_with("query,hits\nflu,4000000000\n", &weighed, &Limits::default());
     assert!(matches!(vast, Err(InputError::TooLarge(_))), "{vast:?}");
 }
