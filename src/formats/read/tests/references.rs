@@ -165,6 +165,7 @@ fn mesh_that_is_cut_short_anywhere_is_refused() {
     for end in (whole.find("<DescriptorRecord ").unwrap()..whole.len()).step_by(37) {
         assert_unreadable(vocabulary(&whole[..end]), "cut short");
     }
+    assert!(!vocabulary(whole.replace("</Term>", "</Te\0rm>")).unwrap_err().to_string().contains('\0'));
     assert_unreadable(corpus(whole), "XML");
 }
 

@@ -4,7 +4,7 @@ use std::io::{BufRead, ErrorKind::InvalidData, Take};
 
 use quick_xml::events::{BytesStart, Event};
 
-use crate::formats::read::{InputError, Limits, Result};
+use crate::formats::read::{InputError, Limits, Result, printable};
 
 const CONTAINERS: &str = "DescriptorRecordSet PharmacologicalActionList PharmacologicalAction DescriptorReferredTo \
     TreeNumberList ConceptList ConceptName ConceptRelationList TermList";
@@ -71,8 +71,9 @@ impl<'a, R: BufRead> Descriptors<'a, R> {
             (_, Err(too_large)) => too_large,
             (quick_xml::Error::Io(error), _) => std::sync::Arc::into_inner(error).unwrap_or(InvalidData.into()).into(),
             (error, _) => InputError::Unreadable(format!(
-                "MeSH's XML is damaged or cut short in descriptor {} ({error}); download it again",
-                self.count
+                "MeSH's XML is damaged or cut short in descriptor {} ({}); download it again",
+                self.count,
+                printable(&error.to_string())
             )),
         }
     }
