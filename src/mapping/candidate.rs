@@ -43,6 +43,8 @@ pub struct Candidate<'a> {
     pub popularity: f32,
     /// Whether the phrase's corpus shows that it uses the phrase in this sense.
     pub is_attested: bool,
+    /// Whether a shipped list gives it as a sense of the phrase. Those lists have the commonest first.
+    pub(super) is_shipped_sense: bool,
     /// Whether the phrase is only a name of the concept and a qualifier, as `severe acne` is.
     pub(super) is_qualified_name: bool,
     /// The log-odds that are added for what the model does not see, such as the corpus.
@@ -107,6 +109,9 @@ impl<'a> Comparison<'a, '_, '_> {
             relation,
             popularity: if is_kind_of_long_form { 0.0 } else { indexed.popularity() },
             is_attested: self.reading.is_attested && lead.listed.is_some(),
+            is_shipped_sense: lead
+                .listed
+                .is_some_and(|name| name.is_paraphrase || self.reading.rewrite == Rewrite::Abbreviation),
             is_qualified_name,
             evidence: if lead.listed.is_some() { self.odds_of_typo() } else { 0.0 },
         })
@@ -158,17 +163,17 @@ impl<'a> Comparison<'a, '_, '_> {
     fn listing(&self, name: Name) -> Option<Listing> {
         let is_abbreviation = is_abbreviation(&self.typed.key);
         let is_reference = !name.is_paraphrase && name.term.is_attached;
+        // Some references write their acronyms in lower case: `pot`, for primary orthostatic tremor.
+        let is_initials = self.typed.key.len() <= 3 || is_acronym(&name.term.text) && is_abbreviation;
         let is_as_typed = self.reading.rewrite == Rewrite::None;
         Some(match self.reading.rewrite {
             Rewrite::Spelling => return None,
             Rewrite::Abbreviation if !is_abbreviation => return None,
             _ if is_as_typed && name.term.is_local => Listing::Curators,
             _ if self.typed.key.len() <= 2 => Listing::Initials,
-            _ if is_as_typed && is_reference && is_acronym(&name.term.text) && is_abbreviation => Listing::Initials,
+            _ if is_as_typed && is_reference && is_initials => Listing::Initials,
             // A short brand, such as `Breo`, is a name.
-            _ if is_as_typed && is_reference && !is_acronym(&name.term.text) && self.typed.key.len() > 3 => {
-                Listing::Reference
-            }
+            _ if is_as_typed && is_reference && !is_acronym(&name.term.text) => Listing::Reference,
             _ if is_abbreviation => Listing::Abbreviation,
             _ if name.is_paraphrase => Listing::Paraphrase,
             _ if is_reference => Listing::Reference,

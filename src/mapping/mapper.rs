@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::alignment::AnalysedKey;
 use super::calibration::Calibration;
-use super::candidate::{Candidate, Comparison};
+use super::candidate::{Candidate, Comparison, Listing};
 use super::index::Source;
 use super::query::{Query, Reading, Rewrite};
 use super::retrieval::{self, Depth};
@@ -158,6 +158,7 @@ impl<'a> Mapper<'a> {
         candidates.retain(|candidate| {
             candidate.term.is_local || !vocabulary.forbids(&typed.text, family, &candidate.concept.cui)
         });
+        favour_first_senses(&mut candidates);
         measure_leads(&mut candidates);
         candidates
     }
@@ -186,6 +187,16 @@ fn keep_stronger<'a>(candidates: &mut Vec<Candidate<'a>>, new: Candidate<'a>) {
     }
     kept.is_attested = is_attested;
     kept.is_qualified_name = is_qualified_name;
+}
+
+/// A concept's popularity says little about how often a short form means it: `abs` are seldom antibiotics. So the order
+/// of the shipped senses counts too, which is the order in which they were found.
+fn favour_first_senses(candidates: &mut [Candidate]) {
+    /// About the lead that seven times the popularity gives.
+    const LATER_SENSE: f32 = 2.0;
+    let is_short_form = |candidate: &&mut Candidate| candidate.listing.is_some_and(Listing::is_abbreviation);
+    let senses = candidates.iter_mut().filter(is_short_form).filter(|candidate| candidate.is_shipped_sense);
+    senses.skip(1).for_each(|later| later.evidence -= LATER_SENSE);
 }
 
 fn measure_leads(candidates: &mut [Candidate]) {
