@@ -17,7 +17,7 @@ const GLOSSES: [&str; 3] = [
 ];
 /// Each row has the first spelling of a term whose gloss gives several senses, one of those, and its cues.
 const SENSES: &str = include_str!("../../assets/labels/glosses/senses.tsv");
-/// A shorter cue must be a whole word, and a longer one may begin a word.
+/// Fewer letters begin other words by chance, so they take no plural, and as a cue must be the whole word.
 const MIN_STEM_BYTES: usize = 4;
 /// A cue counts within so many tokens, in the same sentence.
 const NEAR: usize = 20;
@@ -120,15 +120,20 @@ fn bare(token: &str) -> &str {
     token.trim_end_matches('.')
 }
 
+/// A short form may be a word in its own right: `media` is more than the plural of `medium`.
+fn is_own_word(form: &str) -> bool {
+    const MAX_BYTES: usize = 6;
+    form.len() <= MAX_BYTES && Lexicon::shipped().get(form).is_some_and(|known| known.base.is_none())
+}
+
+/// A spelling's possible plurals, made on its last word.
 fn plurals(spelling: &str) -> impl Iterator<Item = String> {
     let last = spelling.rsplit([' ', '-', '/']).next().unwrap_or(spelling);
     let is_acronym = text::is_acronym(last);
-    let endings = PLURALS.into_iter().take(if is_acronym { 1 } else { PLURALS.len() });
-    let fitting = endings.filter(move |(singular, plural)| {
-        let Some(stem) = last.strip_suffix(singular).filter(|stem| is_acronym || stem.len() > 3) else { return false };
-        // `media` is more than the plural of `medium`.
-        let form = format!("{stem}{plural}");
-        is_acronym || Lexicon::shipped().get(&form).is_none_or(|known| known.base.is_some()) || form.len() > 6
+    let fitting = PLURALS.into_iter().filter(move |&(singular, plural)| match last.strip_suffix(singular) {
+        _ if is_acronym => plural == "s",
+        Some(stem) => stem.len() >= MIN_STEM_BYTES && !is_own_word(&format!("{stem}{plural}")),
+        None => false,
     });
     fitting.map(move |(singular, plural)| format!("{}{plural}", &spelling[..spelling.len() - singular.len()]))
 }

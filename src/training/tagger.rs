@@ -116,6 +116,12 @@ pub fn train(conllu: &str) -> anyhow::Result<Vec<u8>> {
     crate::ml::model_file::pack(&(seen, perceptron.averaged()))
 }
 
+const LOWER_CASE_CHANCE: f64 = 0.1;
+/// A word that was seen this often is treated as unknown half of the time, and a rarer one more often.
+const HALF_FORGOTTEN_COUNT: f64 = 1.5;
+/// Dropping some features keeps the tagger from leaning on any one.
+const KEPT_FEATURE_CHANCE: f64 = 0.9;
+
 fn learn_sentence(
     perceptron: &mut Perceptron,
     sentence: &Sentence,
@@ -123,14 +129,17 @@ fn learn_sentence(
     random: &mut impl Rng,
 ) {
     // Forums drop capitals and use words that the treebank lacks, so training does too.
-    let drops_capitals = random.gen_bool(0.1);
+    let drops_capitals = random.gen_bool(LOWER_CASE_CHANCE);
     let mut features = vec![Vec::new(); sentence.len()];
     let mut traits = vec![Traits::default()];
     for (at, (token, _)) in sentence.iter().enumerate() {
         let lower = tagger::lowered(token);
-        let known = seen.get(&lower).copied().filter(|seen| !random.gen_bool(1.5 / (1.5 + f64::from(seen.count))));
+        let chance_to_forget = |seen: &Seen| HALF_FORGOTTEN_COUNT / (HALF_FORGOTTEN_COUNT + f64::from(seen.count));
+        let known = seen.get(&lower).copied().filter(|seen| !random.gen_bool(chance_to_forget(seen)));
         traits.push(tagger::word_features(if drops_capitals { &lower } else { token }, known, |place, feature| {
-            if let Some(features) = features.get_mut((at + WINDOW - 1 - place).wrapping_sub(REACH)) {
+            // The token in whose window this word stands at `place`.
+            let target = (at + WINDOW - 1 - place).wrapping_sub(REACH);
+            if let Some(features) = features.get_mut(target) {
                 features.push(feature);
             }
         }));
@@ -139,8 +148,13 @@ fn learn_sentence(
     let mut history = [None; 2];
     for (((_, truth), features), around) in sentence.iter().zip(&mut features).zip(traits.windows(3)) {
         features.extend(tagger::joint_features([&around[0], &around[1], &around[2]], history));
-        features.retain(|_| random.gen_bool(0.9));
-        history = [history[1], Some(around[1].only_tag.unwrap_or_else(|| perceptron.learn(features, *truth)))];
+        features.retain(|_| random.gen_bool(KEPT_FEATURE_CHANCE));
+        // A word that has only one tag teaches nothing.
+        let tag = match around[1].only_tag {
+            Some(settled) => settled,
+            None => perceptron.learn(features, *truth),
+        };
+        history = [history[1], Some(tag)];
     }
 }
 

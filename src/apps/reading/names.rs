@@ -81,8 +81,11 @@ impl Gatherer<'_> {
             let is_letters = paraphrase.key.len() < 3;
             if !is_letters && !is_everyday(&paraphrase.text) && !text::is_stop_word(paraphrase.key.as_ref()) {
                 let weight = if paraphrase.relation == Relation::Exact { PARAPHRASE } else { NARROWER };
-                self.words.learn_misspellings(&paraphrase.text);
-                self.add(&paraphrase.text, concept, Method::Paraphrase, weight);
+                // Once `femer` is taken for `fever`, it would make that word a name of the femur.
+                let is_taken = self.words.learn_misspellings(&paraphrase.text) && !paraphrase.key.contains(' ');
+                if !is_taken {
+                    self.add(&paraphrase.text, concept, Method::Paraphrase, weight);
+                }
             }
         }
     }

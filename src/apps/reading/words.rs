@@ -231,7 +231,9 @@ impl Words {
     }
 
     /// Takes a wording's new words for the listed ones that they misspell, so that `swolen` is `swollen` in every name.
-    pub fn learn_misspellings(&mut self, wording: &str) {
+    /// Says whether there were any.
+    pub fn learn_misspellings(&mut self, wording: &str) -> bool {
+        let known = self.by_spelling.len();
         for word in text::words(wording) {
             let is_new = self.find(&word).is_none() && Lexicon::shipped().get(&word).is_none();
             let meant = is_new.then(|| self.correction(&word)).flatten();
@@ -239,6 +241,7 @@ impl Words {
                 self.by_spelling.insert(word.into(), place);
             }
         }
+        self.by_spelling.len() > known
     }
 
     /// Reads a name, and adds its words.

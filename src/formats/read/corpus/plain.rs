@@ -47,8 +47,9 @@ fn is_hard_wrapped(head: &str) -> bool {
         pair[0].chars().count() + 1 + next_word.chars().count() > width * 9 / 10
     });
     let mid_sentence = breaks.iter().filter(|pair| !pair[0].ends_with(['.', '?', '!']));
-    lines.contains(&"")
-        && WRAP_WIDTHS.contains(&width)
-        && forced.count() * 5 >= breaks.len() * 4
-        && mid_sentence.count() * 2 > breaks.len()
+    // Without blank lines between paragraphs, the whole file would become one document.
+    let has_paragraphs = lines.contains(&"");
+    let four_in_five_are_forced = forced.count() * 5 >= breaks.len() * 4;
+    let most_are_mid_sentence = mid_sentence.count() * 2 > breaks.len();
+    has_paragraphs && WRAP_WIDTHS.contains(&width) && four_in_five_are_forced && most_are_mid_sentence
 }
