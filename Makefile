@@ -22,8 +22,9 @@ debug:
 test: debug node_modules
 	scripts/install.sh pgbouncer
 	LAYTERM_TEST_DATA="$(abspath $(DATA))" $(CARGO) test --locked $(if $(wildcard $(DATA)),-- --include-ignored)
-	scripts/install.sh chromium
+	scripts/install.sh chromium firefox
 	npm test
+	npm run test-firefox
 
 test-outside: debug target/venv/outside node_modules target/lforms
 	scripts/install.sh java lucene curl jq chromium

@@ -1184,12 +1184,6 @@ paths:
         schema:
           type: string
           maxLength: 200
-      - name: filename
-        in: query
-        description: A hint of the format; the content decides.
-        required: false
-        schema:
-          type: string
       - name: kind
         in: query
         required: false
@@ -1229,6 +1223,18 @@ paths:
         required: false
         schema:
           type: boolean
+      - name: filename
+        in: query
+        description: A hint of the format; the content decides.
+        required: false
+        schema:
+          type: string
+      - name: upload
+        in: query
+        description: The id that `POST /v1/uploads` gave, in place of a body.
+        required: false
+        schema:
+          type: string
       - name: Idempotency-Key
         in: header
         description: 'Makes the request safe to repeat for 24 hours: a repeat gets the first answer, and creates nothing.'
@@ -1816,7 +1822,7 @@ paths:
           - random
       - name: q
         in: query
-        description: Text that the term contains, in any case.
+        description: Text that the term contains, in any case, or whole words in any inflection.
         required: false
         schema:
           type: string
@@ -1978,7 +1984,7 @@ paths:
           - random
       - name: q
         in: query
-        description: Text that the term contains, in any case.
+        description: Text that the term contains, in any case, or whole words in any inflection.
         required: false
         schema:
           type: string
@@ -2237,7 +2243,7 @@ paths:
       tags:
       - Keys
       summary: Revoke a key.
-      description: It stops working on every server within two seconds.
+      description: It stops working on every server within two seconds. The last admin's key is refused, with 409.
       operationId: revoke_key
       parameters:
       - name: id
@@ -2279,7 +2285,9 @@ paths:
       tags:
       - Keys
       summary: Exchange the key for a cookie, as the pages do.
-      description: It lasts twelve hours. With the cookie, any request but a GET also needs an `X-Requested-With` header.
+      description: |-
+        It lasts twelve hours. With the cookie, any request but a GET must come from this server's own pages, or have an
+        `X-Requested-With` header. A request with `X-Expected-Key: ID` gets 409 if another key has signed in since.
       operationId: sign_in
       responses:
         '201':
@@ -2310,6 +2318,67 @@ paths:
       security:
       - key:
         - reader
+  /v1/uploads:
+    post:
+      tags:
+      - Corpora
+      summary: Send files once, to preview and store them later.
+      description: Give the id as `upload`, for a corpus or a vocabulary. Only this key can use it, on this server, for 30 minutes.
+      operationId: keep_upload
+      parameters:
+      - name: filename
+        in: query
+        description: A hint of the format; the content decides.
+        required: false
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+              description: The bytes of a file.
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/Files'
+        required: true
+      responses:
+        '201':
+          description: The upload's id
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/KeptUpload'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      security:
+      - key:
+        - curator
+  /v1/uploads/{id}:
+    delete:
+      tags:
+      - Corpora
+      summary: Drop an upload before its time.
+      operationId: drop_upload
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '204':
+          description: It is gone
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      security:
+      - key:
+        - curator
   /v1/vocabularies:
     get:
       tags:
@@ -2370,12 +2439,6 @@ paths:
         schema:
           type: string
           maxLength: 100
-      - name: filename
-        in: query
-        description: A hint of the format; the content decides.
-        required: false
-        schema:
-          type: string
       - name: source
         in: query
         description: 'For the UMLS or Athena: keep only these sources, such as `CHV`. Repeat it, or separate them with commas.'
@@ -2405,6 +2468,18 @@ paths:
         required: false
         schema:
           type: boolean
+      - name: filename
+        in: query
+        description: A hint of the format; the content decides.
+        required: false
+        schema:
+          type: string
+      - name: upload
+        in: query
+        description: The id that `POST /v1/uploads` gave, in place of a body.
+        required: false
+        schema:
+          type: string
       - name: Idempotency-Key
         in: header
         description: 'Makes the request safe to repeat for 24 hours: a repeat gets the first answer, and creates nothing.'
@@ -2568,17 +2643,28 @@ paths:
     get:
       tags:
       - Review
-      summary: List the rows that a version added and removed, by term.
+      summary: List what a version changed, by term.
       operationId: list_changes
       parameters:
       - name: since
         in: query
         description: |-
-          Another version's number or id. Without it: the version that was the latest when this one was published, or,
-          for a draft, the latest now.
+          Another version's number or id. Without it: the version that was the latest when this one was published. A
+          draft then lists what is `pending`.
         required: false
         schema:
           type: string
+      - name: change
+        in: query
+        description: List only these.
+        required: false
+        schema:
+          type: string
+          enum:
+          - added
+          - removed
+          - changed
+          - reworded
       - name: limit
         in: query
         description: How many items to give.
@@ -2659,6 +2745,48 @@ paths:
       security:
       - key:
         - app
+  /v1/vocabularies/{vocabulary}/concepts:
+    get:
+      tags:
+      - Review
+      summary: Find concepts by their own names.
+      description: The name that has least beyond `q` comes first. `complete` searches their terms instead.
+      operationId: find_concepts
+      parameters:
+      - name: q
+        in: query
+        description: A concept's id, or text that its professional or its consumer name contains. Case is ignored.
+        required: true
+        schema:
+          type: string
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          format: int32
+          default: 10
+          maximum: 200
+          minimum: 1
+      - name: vocabulary
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: The concepts
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/FoundConcepts'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      security:
+      - key:
+        - curator
   /v1/vocabularies/{vocabulary}/concepts/{cui}:
     get:
       tags:
@@ -2733,6 +2861,39 @@ paths:
       security:
       - key:
         - admin
+  /v1/vocabularies/{vocabulary}/entries:
+    get:
+      tags:
+      - Review
+      summary: List every row of a term.
+      description: '`lookup` gives each concept once. This gives each spelling of it, and so all that a decision on the term can change.'
+      operationId: list_entries
+      parameters:
+      - name: term
+        in: query
+        description: In any of its spellings.
+        required: true
+        schema:
+          type: string
+      - name: vocabulary
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: The rows that have a concept
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/EntryRows'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      security:
+      - key:
+        - curator
   /v1/vocabularies/{vocabulary}/expand:
     post:
       tags:
@@ -2850,6 +3011,12 @@ paths:
         required: false
         schema:
           type: string
+      - name: local
+        in: query
+        description: Only those that curators made, or only those that they took from a reference.
+        required: false
+        schema:
+          type: boolean
       - name: limit
         in: query
         description: How many items to give.
@@ -2931,9 +3098,9 @@ paths:
     patch:
       tags:
       - Review
-      summary: Replace a local concept's codes.
-      description: Apps get them with the next version.
-      operationId: set_local_codes
+      summary: Edit a local concept.
+      description: It keeps its id. Apps get the change with the next version.
+      operationId: edit_local_concept
       parameters:
       - name: vocabulary
         in: path
@@ -2949,7 +3116,7 @@ paths:
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/NewCodes'
+              $ref: '#/components/schemas/ConceptEdit'
         required: true
       responses:
         '200':
@@ -3036,6 +3203,60 @@ paths:
       security:
       - key:
         - app
+  /v1/vocabularies/{vocabulary}/pending:
+    get:
+      tags:
+      - Review
+      summary: List what publishing now would change, by term.
+      description: It compares the latest version with this one's import, under today's decisions and wordings.
+      operationId: list_pending
+      parameters:
+      - name: change
+        in: query
+        description: List only these.
+        required: false
+        schema:
+          type: string
+          enum:
+          - added
+          - removed
+          - changed
+          - reworded
+      - name: limit
+        in: query
+        description: How many items to give.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          default: 50
+          maximum: 200
+          minimum: 1
+      - name: cursor
+        in: query
+        description: The `next_cursor` of the page before.
+        required: false
+        schema:
+          type: string
+      - name: vocabulary
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: A page of changes, and the totals of all
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Pending'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      security:
+      - key:
+        - curator
   /v1/vocabularies/{vocabulary}/review:
     get:
       tags:
@@ -3103,6 +3324,7 @@ paths:
       parameters:
       - name: status
         in: query
+        description: With it, terms whose votes were all undone are left out.
         required: false
         schema:
           type: string
@@ -3549,31 +3771,41 @@ components:
             $ref: '#/components/schemas/Annotation'
           description: By start, and then the longest first.
     Change:
-      type: object
-      description: A row that one version has and another lacks.
-      required:
-      - change
-      - term
-      - cui
-      - relation
-      - source
-      properties:
-        change:
-          type: string
-          description: '`added` or `removed`. A remapped term has one of each.'
-        term:
-          type: string
-        cui:
-          type: string
-        relation:
-          type: string
-        source:
-          type: string
-          description: '`LOCAL` for what curators added.'
-        provenance:
-          type:
-          - string
-          - 'null'
+      allOf:
+      - $ref: '#/components/schemas/RowState'
+      - type: object
+        required:
+        - change
+        - term
+        - cui
+        - source
+        properties:
+          change:
+            $ref: '#/components/schemas/ChangeKind'
+          term:
+            type: string
+          cui:
+            type: string
+          source:
+            type: string
+            description: '`LOCAL` for what curators added.'
+          provenance:
+            type:
+            - string
+            - 'null'
+          before:
+            oneOf:
+            - $ref: '#/components/schemas/RowState'
+              description: Null for a row that is added or removed.
+            - type: 'null'
+      description: A row in which two versions differ. A remapped term has one that is added, and one that is removed.
+    ChangeKind:
+      type: string
+      enum:
+      - added
+      - removed
+      - changed
+      - reworded
     Cluster:
       type: object
       description: A cluster of seeds. The lower its id, the higher its mean frequency.
@@ -3630,7 +3862,10 @@ components:
       - not_found
       - method_not_allowed
       - upload_stalled
+      - upload_expired
       - conflict
+      - changed
+      - wrong_caller
       - in_use
       - job_not_finished
       - too_large
@@ -3773,6 +4008,35 @@ components:
           type: boolean
           description: Present if a source only cross-refers to the code, without saying that it means the same.
       additionalProperties: false
+    ConceptEdit:
+      type: object
+      description: What is left out stays as it is.
+      properties:
+        name:
+          type:
+          - string
+          - 'null'
+          maxLength: 200
+          minLength: 1
+        consumer_name:
+          type:
+          - string
+          - 'null'
+          maxLength: 200
+          minLength: 1
+        explanation:
+          type:
+          - string
+          - 'null'
+          maxLength: 2000
+        codes:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/GivenCode'
+          maxItems: 20
+      additionalProperties: false
     ConceptName:
       type: object
       description: A concept that another refers to.
@@ -3878,6 +4142,7 @@ components:
       - words
       - with_author
       - skipped
+      - columns
       - text_fields
       - preview
       properties:
@@ -3898,6 +4163,11 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Skipped'
+        columns:
+          type: array
+          items:
+            type: string
+          description: Those to choose the next three from. Plain text has none.
         text_fields:
           type: array
           items:
@@ -3926,6 +4196,15 @@ components:
             $ref: '#/components/schemas/Judgement'
           maxItems: 5000
           minItems: 1
+        seen:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+          description: |-
+            The `revision` of each decided term that you mean to overrule. If it is given, even empty, the answer is 409
+            where a term has a decision that is not among them.
       additionalProperties: false
     Definition:
       allOf:
@@ -4031,6 +4310,39 @@ components:
             type: integer
             minimum: 0
           description: Values of k at which to run `simiterm` as well.
+    EntryRow:
+      allOf:
+      - $ref: '#/components/schemas/NamedConcept'
+      - type: object
+        required:
+        - term
+        - relation
+        - disparaged
+        - decided
+        - attached
+        properties:
+          term:
+            type: string
+          relation:
+            $ref: '#/components/schemas/Relation'
+          disparaged:
+            type: boolean
+          decided:
+            type: boolean
+            description: Whether a decision made it.
+          attached:
+            type: boolean
+            description: Whether only an attached reference has it. No decision retires such a row.
+      description: One spelling, with one of its concepts.
+    EntryRows:
+      type: object
+      required:
+      - items
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/EntryRow'
     Evaluation:
       allOf:
       - $ref: '#/components/schemas/Job'
@@ -4054,6 +4366,12 @@ components:
       - corpora
       - vocabulary
       properties:
+        name:
+          type:
+          - string
+          - 'null'
+          description: What people call it.
+          maxLength: 200
         protocol:
           $ref: '#/components/schemas/Protocol'
         corpora:
@@ -4167,6 +4485,15 @@ components:
             type: string
             format: binary
             description: The bytes of a file.
+    FoundConcepts:
+      type: object
+      required:
+      - items
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/NamedConcept'
     GivenCode:
       type: object
       required:
@@ -4194,6 +4521,7 @@ components:
       description: A vote or a decision, as it was cast.
       required:
       - action
+      - batch_size
       - holder
       - is_decision
       - judgement
@@ -4203,6 +4531,11 @@ components:
           type: string
           format: uuid
           description: The request that cast it, which `undo` takes.
+        batch_size:
+          type: integer
+          format: int32
+          description: How many terms that request judged.
+          minimum: 0
         holder:
           type: string
         is_decision:
@@ -4239,6 +4572,9 @@ components:
         may_replace:
           type: boolean
           description: Whether it may publish under names that exist.
+        draft:
+          type: boolean
+          description: Whether it makes a draft of a vocabulary that exists.
     ImportRequest:
       type: object
       properties:
@@ -4256,6 +4592,9 @@ components:
             $ref: '#/components/schemas/StandardSource'
           description: All five by default. Without `chv`, the first in the order of the default is the vocabulary, and names it.
           minItems: 1
+        draft:
+          type: boolean
+          description: 'Under an existing name: make a draft, which can be previewed before it is published.'
       additionalProperties: false
     Interpretation:
       allOf:
@@ -4333,6 +4672,12 @@ components:
       - corpora
       - vocabulary
       properties:
+        name:
+          type:
+          - string
+          - 'null'
+          description: What people call it.
+          maxLength: 200
         corpora:
           type: array
           items:
@@ -4396,6 +4741,14 @@ components:
           - 'null'
           maxLength: 2000
       additionalProperties: false
+    KeptUpload:
+      type: object
+      required:
+      - id
+      properties:
+        id:
+          type: string
+          description: It follows from the files' bytes, so a request that names it can be repeated after they are sent again.
     Key:
       type: object
       required:
@@ -4641,17 +4994,19 @@ components:
       - frequency
       - bag_of_words
       - random
-    NewCodes:
+    NamedConcept:
       type: object
       required:
-      - codes
+      - cui
+      - name
+      - consumer_name
       properties:
-        codes:
-          type: array
-          items:
-            $ref: '#/components/schemas/GivenCode'
-          maxItems: 20
-      additionalProperties: false
+        cui:
+          type: string
+        name:
+          type: string
+        consumer_name:
+          type: string
     NewKey:
       allOf:
       - $ref: '#/components/schemas/Key'
@@ -4772,31 +5127,34 @@ components:
         items:
           type: array
           items:
-            type: object
-            description: A row that one version has and another lacks.
-            required:
-            - change
-            - term
-            - cui
-            - relation
-            - source
-            properties:
-              change:
-                type: string
-                description: '`added` or `removed`. A remapped term has one of each.'
-              term:
-                type: string
-              cui:
-                type: string
-              relation:
-                type: string
-              source:
-                type: string
-                description: '`LOCAL` for what curators added.'
-              provenance:
-                type:
-                - string
-                - 'null'
+            allOf:
+            - $ref: '#/components/schemas/RowState'
+            - type: object
+              required:
+              - change
+              - term
+              - cui
+              - source
+              properties:
+                change:
+                  $ref: '#/components/schemas/ChangeKind'
+                term:
+                  type: string
+                cui:
+                  type: string
+                source:
+                  type: string
+                  description: '`LOCAL` for what curators added.'
+                provenance:
+                  type:
+                  - string
+                  - 'null'
+                before:
+                  oneOf:
+                  - $ref: '#/components/schemas/RowState'
+                    description: Null for a row that is added or removed.
+                  - type: 'null'
+            description: A row in which two versions differ. A remapped term has one that is added, and one that is removed.
         next_cursor:
           type:
           - string
@@ -5119,6 +5477,8 @@ components:
             - term
             - status
             - was_listed
+            - is_settled
+            - revision
             - votes
             - history
             - missing_concepts
@@ -5135,6 +5495,12 @@ components:
                 oneOf:
                 - $ref: '#/components/schemas/MasterVote'
                 - type: 'null'
+              is_settled:
+                type: boolean
+                description: Whether an admin made the decision, so that no vote can change it.
+              revision:
+                type: string
+                description: It differs after every vote, decision and undo. `decisions` takes it in `seen`.
               votes:
                 type: integer
                 format: int64
@@ -5215,6 +5581,7 @@ components:
               - rank
               - score
               - status
+              - votes
               - cluster
               properties:
                 id:
@@ -5231,6 +5598,14 @@ components:
                   description: Higher is better. Scores of different methods cannot be compared.
                 status:
                   $ref: '#/components/schemas/Status'
+                decision:
+                  $ref: '#/components/schemas/MasterVote'
+                  description: Present for curators, once it is accepted or rejected.
+                votes:
+                  type: integer
+                  format: int32
+                  description: How many people's votes on it stand.
+                  minimum: 0
                 cluster:
                   $ref: '#/components/schemas/ClusterOf'
         next_cursor:
@@ -5406,6 +5781,19 @@ components:
           description: 'For `simiterm`: order by the cluster''s mean frequency first, and then by distance.'
           default: false
       additionalProperties: false
+    Pending:
+      allOf:
+      - $ref: '#/components/schemas/Page_Change'
+      - type: object
+        required:
+        - totals
+        - digest
+        properties:
+          totals:
+            $ref: '#/components/schemas/Totals'
+          digest:
+            type: string
+            description: Send it when you publish, and exactly these changes are made, or none.
     Placing:
       type: object
       required:
@@ -5430,6 +5818,11 @@ components:
       - parameters
       - models
       properties:
+        name:
+          type:
+          - string
+          - 'null'
+          description: Null if it was given none.
         corpora:
           type: array
           items:
@@ -5502,6 +5895,11 @@ components:
         detail:
           type: string
           description: What to change.
+        columns:
+          type: array
+          items:
+            type: string
+          description: The file's columns, where the remedy is to choose among them.
     Proposal:
       allOf:
       - $ref: '#/components/schemas/Mapping'
@@ -5530,6 +5928,11 @@ components:
             type: string
           description: The vocabularies to attach, by name or id, in place of this version's. An empty list attaches none.
           maxItems: 30
+        digest:
+          type:
+          - string
+          - 'null'
+          description: The `digest` that `pending` gave. The answer is then 409 if other rows would change, or if nothing would.
       additionalProperties: false
     Quorum:
       type: object
@@ -5641,6 +6044,8 @@ components:
       - term
       - status
       - was_listed
+      - is_settled
+      - revision
       - votes
       - history
       - missing_concepts
@@ -5657,6 +6062,12 @@ components:
           oneOf:
           - $ref: '#/components/schemas/MasterVote'
           - type: 'null'
+        is_settled:
+          type: boolean
+          description: Whether an admin made the decision, so that no vote can change it.
+        revision:
+          type: string
+          description: It differs after every vote, decision and undo. `decisions` takes it in `seen`.
         votes:
           type: integer
           format: int64
@@ -5673,7 +6084,7 @@ components:
           description: Accepted concepts that this version lacks. The decision stays, and they are left out until it is changed.
     ReviewState:
       type: object
-      description: Counts are of the terms that have been voted on.
+      description: Counts are of the terms that have a standing vote or decision.
       required:
       - quorum
       - open
@@ -5720,6 +6131,32 @@ components:
         type: number
         format: double
         description: A number for each of the table's columns.
+    RowState:
+      type: object
+      description: What a version says of a term and one of its concepts.
+      required:
+      - name
+      - consumer_name
+      - explanation
+      - relation
+      - disparaged
+      - codes
+      properties:
+        name:
+          type: string
+        consumer_name:
+          type: string
+        explanation:
+          type: string
+        relation:
+          $ref: '#/components/schemas/Relation'
+        disparaged:
+          type: boolean
+        codes:
+          type: array
+          items:
+            type: string
+          description: Those that curators gave the concept. Only a rewording lists them.
     Seed:
       type: object
       description: A term of the vocabulary that the corpus has.
@@ -5878,6 +6315,7 @@ components:
         - rank
         - score
         - status
+        - votes
         - cluster
         properties:
           id:
@@ -5894,6 +6332,14 @@ components:
             description: Higher is better. Scores of different methods cannot be compared.
           status:
             $ref: '#/components/schemas/Status'
+          decision:
+            $ref: '#/components/schemas/MasterVote'
+            description: Present for curators, once it is accepted or rejected.
+          votes:
+            type: integer
+            format: int32
+            description: How many people's votes on it stand.
+            minimum: 0
           cluster:
             $ref: '#/components/schemas/ClusterOf'
     SuggestionDetail:
@@ -6011,6 +6457,32 @@ components:
           - $ref: '#/components/schemas/Unit'
           - type: 'null'
       additionalProperties: false
+    Totals:
+      type: object
+      description: How many changes there are of each kind.
+      required:
+      - added
+      - removed
+      - changed
+      - reworded
+      - remapped_terms
+      properties:
+        added:
+          type: integer
+          format: int64
+        removed:
+          type: integer
+          format: int64
+        changed:
+          type: integer
+          format: int64
+        reworded:
+          type: integer
+          format: int64
+        remapped_terms:
+          type: integer
+          format: int64
+          description: The terms that both gain and lose a concept. Their rows are among those added and removed.
     Undo:
       type: object
       properties:

@@ -49,6 +49,7 @@ for program in "$@"; do
     python) python3 -c 'import ensurepip' 2>/dev/null || install python3-venv python3 python python ;;
     node) has npm || install "nodejs npm" "nodejs npm" "nodejs npm" node ;;
     chromium) has "${CHROMIUM:-chromium}" || install chromium chromium chromium chromium ;;
+    firefox) has "${FIREFOX:-firefox}" || has firefox-esr || install firefox-esr firefox firefox firefox ;;
     java) has javac || install default-jdk-headless java-latest-openjdk-devel jdk-openjdk openjdk ;;
     lucene) ls /usr/share/java/lucene-core-8* >/dev/null 2>&1 || install liblucene8-java lucene lucene lucene ;;
     pgbouncer) has pgbouncer || [ -x /usr/sbin/pgbouncer ] || install pgbouncer pgbouncer pgbouncer pgbouncer ;;

@@ -32,7 +32,9 @@ pub fn check(data: &[u8], read: impl FnOnce(&[InputFile], bool) -> Result<Report
     file.write_all(&if name == "a.zip" { zipped(content) } else { content.to_vec() }).unwrap();
     match read(&[InputFile { path: file.path().to_owned(), name: name.to_owned() }], choice & 4 != 0) {
         Ok(report) => assert!(report.skipped.iter().all(|rows| rows.count > 0 && !rows.reason.contains('\0'))),
-        Err(InputError::Unreadable(why) | InputError::TooLarge(why)) => assert!(!why.contains('\0')),
+        Err(InputError::Unreadable(why) | InputError::TooLarge(why) | InputError::Columns { detail: why, .. }) => {
+            assert!(!why.contains('\0'))
+        }
         Err(error) => panic!("a fault in the file was taken for ours: {error}"),
     }
 }

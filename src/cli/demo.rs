@@ -16,7 +16,7 @@ use crate::formats::read::{self as input, InputFile};
 use crate::server::jobs::{self, Evaluation, JobRequest};
 use crate::server::service::Service;
 use crate::server::store::jobs::{Job, JobKind, JobStatus};
-use crate::server::store::keys::Secret;
+use crate::server::store::keys::{self, Secret};
 use crate::server::store::vocabularies::{NewVersion, WhenTaken};
 use crate::server::store::{Window, corpora, vocabularies};
 
@@ -91,7 +91,7 @@ impl Demo {
         let (served, shown) = tokio::join!(server.run(), shown);
         let database = served?;
         if is_own_key && let Some(key) = database.store.valid_key(secret.hash(), false).await? {
-            database.store.revoke_key(key.id).await?;
+            keys::revoke(database.store.pool(), key.id).await?;
         }
         shown
     }

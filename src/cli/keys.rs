@@ -51,7 +51,9 @@ impl Keys {
                     print(format!("{}\t{}\t{state}\t{}\n", key.id, key.role, key.name))
                 })
             }
-            Keys::Revoke { id, .. } => Ok(store.revoke_key(parse_id(Resource::Keys, &id)?).await.map(drop)?),
+            Keys::Revoke { id, .. } => {
+                Ok(keys::revoke(store.pool(), parse_id(Resource::Keys, &id)?).await.map(drop)?)
+            }
         }
     }
 }

@@ -84,7 +84,7 @@ impl Job {
         let service = Service::new(database.store.clone(), self.worker.settings).await?;
         write_frame(&mut stdout(), &serde_json::to_vec(&(&self.reading, &self.parameters))?)?;
         let Job { vocabulary, reference: references, methods, parameters, .. } = self;
-        let request = JobRequest { corpora: Vec::new(), vocabulary, references, methods, parameters };
+        let request = JobRequest { name: None, corpora: Vec::new(), vocabulary, references, methods, parameters };
         let id = jobs::mine_remotely(&service, &request, &self.name, Driver).await?;
         write_frame(&mut stdout(), &[])?;
         Ok(write_frame(&mut stdout(), id.to_string().as_bytes())?)

@@ -40,10 +40,12 @@ impl Settled {
         row.term.to_lowercase() == self.entry
     }
 
-    fn senses(&self, rows: &[ImportedRow]) -> Vec<Sense> {
+    fn senses(&self, all: &[Settled], rows: &[ImportedRow]) -> Vec<Sense> {
+        let gives_meaning =
+            |row: &ImportedRow| row.has_concept && self.is_spelled_as(row) && !is_retired(row, all, rows);
         match (self.decision.verdict, &self.decision.concepts[..]) {
             (Verdict::Reject, _) => Vec::new(),
-            (Verdict::Accept, []) if rows.iter().any(|row| row.has_concept && self.is_spelled_as(row)) => Vec::new(),
+            (Verdict::Accept, []) if rows.iter().any(gives_meaning) => Vec::new(),
             (Verdict::Accept, []) => {
                 self.local_ids.iter().map(|id| Sense { cui: id.cui.clone(), relation: Relation::Exact }).collect()
             }
@@ -52,9 +54,12 @@ impl Settled {
     }
 
     /// Whether a row of the judged spelling says something else than the decision does of its concept.
-    fn corrects(&self, row: &ImportedRow, sense: &Sense) -> bool {
+    fn corrects(&self, row: &ImportedRow, sense: &Sense, rows: &[ImportedRow]) -> bool {
         let is_disparaged = self.decision.labels.contains(&Label::Disparaged);
-        self.is_spelled_as(row) && (row.relation, row.is_disparaged) != (sense.relation, is_disparaged)
+        // A spelling may be improper in one sense alone. A decision without the label leaves it so.
+        let was_disparaged = rows.iter().all(|other| other.is_disparaged || !self.is_spelled_as(other));
+        let is_relabelled = is_disparaged != was_disparaged && is_disparaged != row.is_disparaged;
+        self.is_spelled_as(row) && (row.relation != sense.relation || is_relabelled)
     }
 
     fn retires(&self, row: &ImportedRow, rows: &[ImportedRow]) -> bool {
@@ -66,7 +71,7 @@ impl Settled {
             && match self.decision.verdict {
                 Verdict::Reject if names_any => named.is_some(),
                 Verdict::Reject => true,
-                Verdict::Accept => named.map_or(names_any, |sense| self.corrects(row, sense)),
+                Verdict::Accept => named.map_or(names_any, |sense| self.corrects(row, sense, rows)),
             }
     }
 
@@ -77,7 +82,7 @@ impl Settled {
             of_concept().any(|row| row.has_concept && !row.is_restricted && !is_retired(row, all, rows))
                 && !of_concept().any(|row| self.retires(row, rows))
         };
-        self.senses(rows).into_iter().filter(|sense| !is_given(sense)).collect()
+        self.senses(all, rows).into_iter().filter(|sense| !is_given(sense)).collect()
     }
 }
 

@@ -38,6 +38,13 @@ pub struct Imported<'a> {
 }
 
 impl Imported<'_> {
+    /// Whether the version has retired every meaning of an entry, so that apps no longer find it.
+    pub fn has_retired(&self, key: &str, entry: &str) -> bool {
+        let was_listed = self.retired.0.get(key).is_some_and(|rows| rows.iter().any(|row| row.term == entry));
+        let mut live = self.vocabulary.own_with_key(key).filter(|term| term.provenance.is_none());
+        was_listed && !live.any(|term| term.concept.is_some() && term.text.to_lowercase() == entry)
+    }
+
     /// The entry's spelling in lower case, or nothing for a new term. A judgement that retires single senses gains
     /// those that are retired already, so that they stay so.
     pub(super) fn entry_of(&self, judgement: &mut Judgement) -> String {

@@ -75,6 +75,18 @@ pub struct Judgement {
     pub comment: Option<String>,
 }
 
+impl Judgement {
+    /// What voters must agree on.
+    fn view(&self, own_cui: Option<&str>) -> (Verdict, &[Sense]) {
+        match (self.verdict, &self.concepts[..]) {
+            (Verdict::Accept, [Sense { cui, relation: Relation::Exact }]) if Some(cui.as_str()) == own_cui => {
+                (Verdict::Accept, &[])
+            }
+            view => view,
+        }
+    }
+}
+
 /// A vote or an admin's decision that has not been undone.
 #[derive(Deserialize)]
 pub struct Ballot {
@@ -109,16 +121,19 @@ pub fn spelling(ballots: &[Ballot]) -> Option<&str> {
 }
 
 /// An admin's latest decision stands. Without one, a quorum decides if it is unanimous.
-pub fn decide(ballots: &[Ballot], quorum: usize) -> (Status, Option<MasterVote>) {
+///
+/// `own_cui` is the local concept that a new term gets if it is accepted with none. Naming it says the same.
+pub fn decide(ballots: &[Ballot], quorum: usize, own_cui: Option<&str>) -> (Status, Option<MasterVote>) {
     let decision = ballots.iter().rfind(|ballot| ballot.is_decision);
     let votes = decision.map_or_else(|| standing_votes(ballots), |decision| vec![decision]);
     let Some(first) = votes.first().filter(|_| decision.is_some() || votes.len() >= quorum) else {
         return (Status::Open, None);
     };
-    let Judgement { verdict, concepts, .. } = &first.judgement;
-    if votes.iter().any(|vote| vote.judgement.verdict != *verdict || vote.judgement.concepts != *concepts) {
+    if votes.iter().any(|vote| vote.judgement.view(own_cui) != first.judgement.view(own_cui)) {
         return (Status::Disputed, None);
     }
+    let fullest = votes.iter().find(|vote| !vote.judgement.concepts.is_empty()).unwrap_or(first);
+    let Judgement { verdict, concepts, .. } = &fullest.judgement;
     let mut given: Vec<Label> = votes.iter().flat_map(|vote| vote.judgement.labels.clone()).collect();
     given.sort();
     let labels =
@@ -136,12 +151,13 @@ fn a_unanimous_quorum_decides_and_an_admin_overrules() {
             let (holder, cui) = text.split_at(1);
             let (verdict, concepts) = match cui {
                 "-" => (Verdict::Reject, vec![]),
+                "" => (Verdict::Accept, vec![]),
                 cui => (Verdict::Accept, vec![Sense { cui: cui.into(), relation: Relation::Exact }]),
             };
             let judgement = Judgement { term: "fog".into(), verdict, concepts, labels: vec![], comment: None };
             Ballot { holder: holder.into(), is_decision: holder == "!", judgement }
         };
-        decide(&ballots.split(' ').map(ballot).collect::<Vec<_>>(), quorum).0
+        decide(&ballots.split(' ').map(ballot).collect::<Vec<_>>(), quorum, Some("0")).0
     };
     assert_eq!(status("a1 b1", 3), Status::Open);
     assert_eq!(status("a1 a1 b1", 3), Status::Open);
@@ -150,5 +166,7 @@ fn a_unanimous_quorum_decides_and_an_admin_overrules() {
     assert_eq!(status("a1 b- c1 b1", 3), Status::Accepted);
     assert_eq!(status("a1 b1 c1 d-", 3), Status::Disputed);
     assert_eq!(status("!1 !- a1 b1 c1", 3), Status::Rejected);
+    assert_eq!(status("a b c0", 3), Status::Accepted);
+    assert_eq!(status("a b c1", 3), Status::Disputed);
     assert_eq!(status("a-", 1), Status::Rejected);
 }

@@ -20,6 +20,7 @@ pub struct CheckedJudgement {
 /// Why one judgement of a batch may not be cast.
 pub struct Refusal {
     pub place: usize,
+    pub term: String,
     pub reason: &'static str,
 }
 
@@ -75,9 +76,11 @@ pub fn check_all(judgements: Vec<Judgement>, imported: &Imported) -> Result<Vec<
     let mut keys = HashSet::default();
     let mut all = Vec::with_capacity(judgements.len());
     for (place, judgement) in judgements.into_iter().enumerate() {
-        let checked = check(judgement, imported).map_err(|reason| Refusal { place, reason })?;
+        let term: String = judgement.term.chars().take(MAX_NAME_CHARS).collect();
+        let refusal = |reason| Refusal { place, term: term.clone(), reason };
+        let checked = check(judgement, imported).map_err(refusal)?;
         if !keys.insert(checked.key.clone()) {
-            return Err(Refusal { place, reason: "an earlier item has the same term; give each once" });
+            return Err(refusal("an earlier item has the same term; give each once"));
         }
         all.push(checked);
     }

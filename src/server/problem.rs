@@ -13,7 +13,10 @@ pub enum Code {
     NotFound,
     MethodNotAllowed,
     UploadStalled,
+    UploadExpired,
     Conflict,
+    Changed,
+    WrongCaller,
     InUse,
     JobNotFinished,
     TooLarge,
@@ -35,10 +38,10 @@ impl Code {
             Code::BadRequest | Code::UnknownParameter => 400,
             Code::Unauthenticated => 401,
             Code::Forbidden => 403,
-            Code::NotFound => 404,
+            Code::NotFound | Code::UploadExpired => 404,
             Code::MethodNotAllowed => 405,
             Code::UploadStalled => 408,
-            Code::Conflict | Code::InUse | Code::JobNotFinished => 409,
+            Code::Conflict | Code::Changed | Code::WrongCaller | Code::InUse | Code::JobNotFinished => 409,
             Code::TooLarge => 413,
             Code::InvalidRequest | Code::UnreadableFile | Code::IdempotencyKeyReused => 422,
             Code::RateLimited | Code::QueueFull => 429,
@@ -50,7 +53,7 @@ impl Code {
 
     /// `detail` says what to change.
     pub fn because(self, detail: impl std::fmt::Display) -> Problem {
-        Problem { code: self, detail: detail.to_string(), missing: None }
+        Problem { code: self, detail: detail.to_string(), missing: None, columns: Vec::new() }
     }
 }
 
@@ -61,6 +64,8 @@ pub struct Problem {
     pub detail: String,
     /// The kind of thing that was not found, so that a front can say where those are listed.
     pub missing: Option<Resource>,
+    /// The columns of a file in which the text could not be found.
+    pub columns: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, strum::Display)]
@@ -80,7 +85,7 @@ impl Resource {
             Resource::Vocabularies => "no vocabulary has that id, or that name and a published version".to_owned(),
             _ => format!("there is none with that id among the {self}"),
         };
-        Problem { code: Code::NotFound, detail, missing: Some(self) }
+        Problem { missing: Some(self), ..Code::NotFound.because(detail) }
     }
 }
 
@@ -110,6 +115,7 @@ impl From<crate::formats::read::InputError> for Problem {
         use crate::formats::read::InputError::*;
         match error {
             Unreadable(detail) => Code::UnreadableFile.because(detail),
+            Columns { detail, columns } => Problem { columns, ..Code::UnreadableFile.because(detail) },
             TooLarge(detail) => Code::TooLarge.because(detail),
             Io(error) => error.into(),
             Stopped => Code::Internal.because(error),

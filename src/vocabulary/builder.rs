@@ -4,8 +4,8 @@ use foldhash::{HashMap, HashSet};
 
 use super::merge::{self, Merge, Node};
 use super::{
-    CHV_SOURCE, Code, Concept, ConceptId, ERRATA_SOURCE, Entry, FactKind, LOCAL_SOURCE, Record, SemanticType, Term,
-    TermId, Vocabulary,
+    CHV_SOURCE, Code, Concept, ConceptId, ERRATA_SOURCE, Entry, FactKind, LOCAL_SOURCE, Record, Relation, SemanticType,
+    Term, TermId, Vocabulary,
 };
 use crate::text::{Family, term_key};
 
@@ -157,10 +157,11 @@ impl VocabularyBuilder {
         let mut vocabulary = self.vocabulary;
         merge::merge(&mut vocabulary, self.nodes, list);
         vocabulary.drop_attached(&self.retired);
-        vocabulary.retired = self.retired.into_iter().map(|(key, _)| key).collect();
         vocabulary.reword(self.wordings);
         vocabulary.index_wrong_mappings();
         vocabulary.index_terms();
+        self.retired.iter().for_each(|(key, cui)| vocabulary.retire_names(key, cui));
+        vocabulary.retired = self.retired.into_iter().map(|(key, _)| key).collect();
         vocabulary
     }
 }
@@ -182,6 +183,25 @@ impl Vocabulary {
             |term: &Term| [term.concept, None].iter().any(|&concept| senses.contains(&(&term.key, concept)));
         if !senses.is_empty() {
             self.terms.retain(|term| !term.is_attached || !is_retired(term));
+        }
+    }
+
+    /// Takes note of a concept's names that are a retired term. Apps show the consumer name, so a term that is left
+    /// takes its place.
+    fn retire_names(&mut self, key: &str, cui: &str) {
+        let Some(id) = self.find_concept(cui) else { return };
+        let concept = self.concept(id);
+        if self.terms_of(concept).any(|term| *term.key == *key) {
+            return;
+        }
+        let is_fit = |term: &&Term| !term.is_disparaged && !term.is_restricted && term.relation == Relation::Exact;
+        let familiarity = |term: &Term| term.familiarity.unwrap_or_default();
+        let best = self.terms_of(concept).filter(is_fit).min_by(|a, b| familiarity(b).total_cmp(&familiarity(a)));
+        let successor = best.map_or(&concept.name, |term| &term.text).clone();
+        let concept = &mut self.concepts[id.0 as usize];
+        concept.is_name_retired |= term_key(&concept.name) == key;
+        if !concept.is_renamed && term_key(&concept.consumer_name) == key {
+            concept.consumer_name = successor;
         }
     }
 

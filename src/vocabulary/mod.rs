@@ -49,6 +49,8 @@ pub struct Concept {
     pub explanation: Box<str>,
     /// Whether curators chose its consumer name.
     pub is_renamed: bool,
+    /// Whether its professional name is a term that curators retired from it.
+    pub is_name_retired: bool,
     /// Whether a licence restricts the names, which happens only if it restricts every term.
     pub is_restricted: bool,
     /// The terms that are right for it, so none for a stop concept.
@@ -178,6 +180,25 @@ impl Vocabulary {
     /// The id that a concept goes by here, which is another if it was merged.
     pub fn current_cui<'a>(&'a self, cui: &'a str) -> &'a str {
         self.find_concept(cui).map_or(cui, |id| &self.concept(id).cui)
+    }
+
+    /// The concept with this id, or else those with this text in a name, the shortest name first. Case is ignored.
+    pub fn concepts_named(&self, text: &str) -> Vec<&Concept> {
+        let text = text.trim();
+        let by_id = self.find_concept(text).or_else(|| self.find_concept(&text.to_uppercase()));
+        if let Some(concept) = by_id.map(|id| self.concept(id)).filter(|concept| !concept.terms.is_empty()) {
+            return vec![concept];
+        }
+        let wanted = text.to_lowercase();
+        let length = |concept: &Concept| {
+            let names = [&concept.name, &concept.consumer_name].map(|name| name.to_lowercase());
+            // `cramp (finding)` is as near as `cramp`.
+            names.iter().filter(|name| name.contains(&wanted)).map(|name| split_semantic_tag(name).0.len()).min()
+        };
+        let in_use = self.concepts.iter().filter(|concept| !concept.terms.is_empty());
+        let mut found: Vec<_> = in_use.filter_map(|concept| Some((length(concept)?, concept))).collect();
+        found.sort_by_key(|&(length, concept)| (length, &concept.cui));
+        found.into_iter().map(|(_, concept)| concept).collect()
     }
 
     /// Some concepts by name, such as a brand's ingredients.

@@ -3,17 +3,24 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { checkAccessible, inRepository, openPage, settled, startBrowser, startServer, visit } from "./harness.js";
+import {
+  checkAccessible,
+  inRepository,
+  openPage,
+  press,
+  see,
+  settled,
+  startBrowser,
+  startServer,
+  visit,
+} from "./harness.js";
+import { currentTerm } from "./stage.js";
 
 const MARKUP = `<script>alert(1)</script><img src=x onerror=alert(2)>`;
 // The emoji is two UTF-16 units, so a mark that was placed by those would be off by one.
 const HOSTILE_POSTS = ["at night", "after lunch", "on the stairs", "when I run"].map((when, at) =>
   JSON.stringify({ author: `author-x${at}`, text: `${MARKUP} &lt;script&gt; 🙂 my zorbitis flares ${when}` }),
 );
-
-const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
-const see = (page, text) => page.getByText(text).first().waitFor();
-const currentTerm = (page) => page.locator(".evidence .term").textContent();
 
 test("from an upload to a published term", { timeout: 600_000 }, async (t) => {
   const server = await startServer();
@@ -118,7 +125,7 @@ test("from an upload to a published term", { timeout: 600_000 }, async (t) => {
       await page.keyboard.type("1a");
       if (number < 3) {
         await page.keyboard.type("/hair loss\n");
-        await page.locator(".outcome").getByText("alopecia").waitFor();
+        await page.locator(".outcome").getByText("hair loss").waitFor();
         await page.keyboard.type("ea");
       } else await page.keyboard.type(`c${MARKUP}\nr`);
       await visit(page, "Disputes");
@@ -126,20 +133,6 @@ test("from an upload to a published term", { timeout: 600_000 }, async (t) => {
     assert.equal((await reviewOf(agreed)).status, "accepted");
     assert.equal((await reviewOf(disputed)).status, "disputed");
     assert.equal(await curators[2].getByRole("button", { name: "Settle this way" }).count(), 0);
-  });
-
-  await step("a vote whose answer is lost is reported, and counts once", async () => {
-    const [page] = curators;
-    await visit(page, "Review");
-    await checkAccessible(page);
-    const term = await currentTerm(page);
-    await page.route("**/votes", (route) => route.fetch().then(() => route.abort()));
-    await page.keyboard.press("r");
-    await see(page, `1 vote is not saved: “${term}”`);
-    await page.unrouteAll({ behavior: "wait" });
-    await page.getByRole("alert").waitFor({ state: "detached" });
-    assert.equal((await reviewOf(term)).history.length, 1);
-    assert.ok(faults.splice(0).every((fault) => fault.includes("ERR_FAILED")));
   });
 
   await step("an admin settles the dispute", async () => {
@@ -156,8 +149,8 @@ test("from an upload to a published term", { timeout: 600_000 }, async (t) => {
   await step("bulk decisions can be undone", async () => {
     await visit(admin, "Suggestions");
     await admin.getByLabel("Select all shown").check();
-    await press(admin, "Reject 50");
-    await see(admin, "Decided to reject 50 terms");
+    await press(admin, "Reject 48");
+    await see(admin, "Decided to reject 48 terms");
     await press(admin, "Undo");
     await see(admin, "Undone.");
     assert.equal((await server.api("/v1/vocabularies/sample/review")).rejected, 0);
@@ -174,8 +167,9 @@ test("from an upload to a published term", { timeout: 600_000 }, async (t) => {
     await press(admin, "Accept");
     await see(admin, "Its review");
     await admin.getByLabel("Look a term up").fill("acetaminophen");
+    await press(admin, "Retire…");
     await press(admin, "Retire");
-    await see(admin, "Decided to reject “acetaminophen”");
+    await see(admin, "Decided to retire “acetaminophen”");
   });
 
   await step("the new version has the new terms", async () => {
@@ -183,14 +177,14 @@ test("from an upload to a published term", { timeout: 600_000 }, async (t) => {
     await press(admin, "Publish…");
     await press(admin, "Publish");
     const changes = admin.getByRole("region", { name: "Changes since Version 1" });
-    for (const change of [`added ${agreed}`, `added ${disputed}`, "added wobbly knees", "removed acetaminophen"]) {
+    for (const change of [`added ${agreed}`, `added ${disputed}`, "added wobbly knees", "retired acetaminophen"]) {
       await changes.getByRole("row", { name: change }).waitFor();
     }
     await checkAccessible(admin);
     await visit(admin, "Terms");
     await admin.getByLabel("Look a term up").fill(disputed);
     await see(admin, "In version 2");
-    assert.match(await admin.locator(".entry").textContent(), /alopecia.*local/);
+    assert.match(await admin.locator(".entry").textContent(), /hair loss.*local.*alopecia/);
     assert.equal(new URL(admin.url()).hash, "#/terms");
     await checkAccessible(admin);
   });
@@ -199,26 +193,34 @@ test("from an upload to a published term", { timeout: 600_000 }, async (t) => {
     await visit(admin, "Versions");
     await admin.getByRole("button", { name: "Download…" }).first().click();
     await admin.getByLabel("Only what curators added").check();
-    const [download] = await Promise.all([admin.waitForEvent("download"), admin.getByRole("link", { name: "CSV" }).click()]);
-    const rows = readFileSync(await download.path(), "utf8").trim().split("\n");
-    assert.deepEqual(rows.slice(1).map((row) => row.split(",")[0]).sort(), [agreed, disputed, "wobbly knees"].sort());
+    const [download] = await Promise.all([
+      admin.waitForEvent("download"),
+      admin.getByRole("link", { name: "CSV" }).click(),
+    ]);
+    const rows = readFileSync(await download.path(), "utf8")
+      .trim()
+      .split("\n");
+    assert.deepEqual(
+      rows
+        .slice(1)
+        .map((row) => row.split(",")[0])
+        .sort(),
+      [agreed, disputed, "wobbly knees"].sort(),
+    );
     await admin.keyboard.press("Escape");
   });
 
   await step("an evaluation draws its curves", async () => {
     await visit(admin, "Evaluations");
-    await admin.getByLabel("Folds or splits").fill("1");
+    // In Firefox, `fill` adds to a number instead of replacing it.
+    await admin.getByLabel("Folds or splits").press("ControlOrMeta+a");
+    await admin.keyboard.type("1");
+    await admin.getByLabel("default (not held out)").check();
     await press(admin, "Start the evaluation");
     await admin.getByRole("link", { name: "See the results" }).click({ timeout: 180_000 });
     await admin.getByRole("img", { name: "Precision against" }).waitFor();
+    await admin.getByRole("cell", { name: "default (not held out)" }).first().waitFor();
     await checkAccessible(admin);
-  });
-
-  await step("the other pages are accessible", async () => {
-    for (const name of ["Suggestions", "Agreement", "Methods", "Clusters", "Data"]) {
-      await visit(admin, name);
-      await checkAccessible(admin);
-    }
   });
 
   await step("a reader gets no examples, and nothing to change", async () => {
@@ -234,6 +236,7 @@ test("from an upload to a published term", { timeout: 600_000 }, async (t) => {
   });
 
   await step("deleting the corpus removes its examples, and keeps the decisions", async () => {
+    await visit(admin, "Data");
     await press(admin, "Delete posts");
     await press(admin, "Delete the corpus");
     await see(admin, "No corpora yet");

@@ -8,9 +8,12 @@ import { chmodSync, existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
+import { setTimeout as pause } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import axe from "axe-core";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
+
+let lastPress = 0;
 
 export const inRepository = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
@@ -32,30 +35,44 @@ export async function startServer(settings = {}) {
     createInterface(child.stdout).on("line", (line) => line.startsWith("Listening on ") && resolve(line.split(" ")[2]));
     exited.then(() => reject(new Error(`${binary} ended before it listened:\n${log}`)), reject);
   });
-  async function api(path, body) {
-    const headers = { Authorization: `Bearer ${adminKey}`, "Content-Type": "application/json" };
-    const response = await fetch(url + path, { method: body ? "POST" : "GET", headers, body: JSON.stringify(body) });
-    assert.ok(response.ok, `${path} answered ${response.status}`);
-    return response.json();
+  async function send(method, path, body, key) {
+    const response = await fetch(url + path, { method, headers: { Authorization: `Bearer ${key}` }, body });
+    const text = await response.text();
+    assert.ok(response.ok, `${path} answered ${response.status}: ${text}`);
+    return text && JSON.parse(text);
   }
+  const api = (path, body, { method = body ? "POST" : "GET", key = adminKey } = {}) =>
+    send(method, path, JSON.stringify(body), key);
+  const upload = (path, content) => send("POST", path, content, adminKey);
   function stop() {
     child.kill("SIGTERM");
     return exited;
   }
-  return { url, adminKey, api, stop };
+  return { url, adminKey, api, upload, stop };
+}
+
+function findProgram(variable, names) {
+  const onPath = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+  const path = process.env[variable] ?? onPath.find(existsSync);
+  assert.ok(path, `there is no \`${names[0]}\` on PATH; install it, or set ${variable} to a browser's path`);
+  return path;
 }
 
 export function startBrowser() {
-  const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
-  const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
-  assert.ok(executablePath, "there is no `chromium` on PATH; install it, or set CHROMIUM to a browser's path");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  if (process.env.TEST_BROWSER !== "firefox")
+    return chromium.launch({
+      executablePath: findProgram("CHROMIUM", ["chromium"]),
+      args: ["--disable-gpu", "--disable-quic"],
+    });
+  // This channel drives a stock Firefox, over WebDriver BiDi. Playwright 1.65 needs a command that Firefox ESR lacks.
+  return firefox.launch({ channel: "moz-firefox", executablePath: findProgram("FIREFOX", ["firefox", "firefox-esr"]) });
 }
 
 /** A page with cookies of its own. Errors, policy violations and alerts are added to `faults`. */
 export async function openPage(browser, faults) {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
-  page.setDefaultTimeout(30_000);
+  const context = await browser.newContext({ viewport: { width: 1280, height: 800 } });
+  context.setDefaultTimeout(60_000);
+  const page = await context.newPage();
   await page.addInitScript(() =>
     addEventListener("securitypolicyviolation", (event) => console.error(`violated ${event.violatedDirective}`)),
   );
@@ -73,7 +90,23 @@ export async function openPage(browser, faults) {
 }
 
 export const settled = (page) =>
-  page.waitForFunction(() => document.querySelector("main") && !document.querySelector(".loading"));
+  page.waitForFunction(() => document.querySelector("main") && !document.querySelector(".loading, .updating"));
+
+export const see = (page, text) => page.getByText(text).first().waitFor();
+
+export async function press(page, name) {
+  // Two clicks in one place within this time would be a double tap.
+  await pause(Math.max(0, lastPress + 350 - performance.now()));
+  await page.getByRole("button", { name, exact: true }).click();
+  lastPress = performance.now();
+}
+
+export async function signIn(page, key) {
+  await page.getByLabel("Key", { exact: true }).fill(key);
+  await press(page, "Sign in");
+  await page.getByRole("button", { name: "Sign out" }).waitFor();
+  await settled(page);
+}
 
 export async function visit(page, name) {
   await page.getByRole("navigation", { name: "Pages" }).getByRole("link", { name }).click();
@@ -90,7 +123,8 @@ export async function checkAccessible(page) {
     [1280, "light"],
   ]) {
     await page.setViewportSize({ width, height: 800 });
-    await page.emulateMedia({ colorScheme });
+    // Firefox cannot be told to prefer a scheme. The pages' colours follow this property.
+    await page.evaluate((scheme) => (document.documentElement.style.colorScheme = scheme), colorScheme);
     const { violations } = await page.evaluate(() => window.axe.run({ preload: false, resultTypes: ["violations"] }));
     const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
     const where = `${await page.title()} at ${width} px`;

@@ -1,63 +1,43 @@
 // Two people take turns at one tab.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { setTimeout as pause } from "node:timers/promises";
-import { inRepository, openPage, settled, startBrowser, startServer, visit } from "./harness.js";
+import { press, see, signIn, visit } from "./harness.js";
+import { currentTerm, eventually, setStage } from "./stage.js";
 
-test("nothing of one person's is shown to the next", { timeout: 300_000 }, async (t) => {
-  const server = await startServer();
-  t.after(server.stop);
-  const browser = await startBrowser();
-  t.after(() => browser.close());
+test("signing out", { timeout: 300_000 }, async (t) => {
+  const { link, keyFor, ballotsOn, scene } = await setStage(t);
 
-  async function upload(path, file) {
-    const headers = { Authorization: `Bearer ${server.adminKey}` };
-    const body = readFileSync(inRepository(`assets/sample/${file}`));
-    return (await (await fetch(server.url + path, { method: "POST", headers, body })).json()).id;
-  }
-  await upload("/v1/vocabularies?name=sample", "vocabulary.tsv");
-  const corpora = [await upload("/v1/corpora", "posts.jsonl")];
-  const job = await server.api("/v1/jobs", { corpora, vocabulary: "sample" });
-  while ((await server.api(`/v1/jobs/${job.id}`)).status !== "succeeded") await pause(100);
-  const curator = await server.api("/v1/keys", { name: "curator-1", role: "curator" });
-  const reader = await server.api("/v1/keys", { name: "reader-1", role: "reader" });
+  await scene("nothing of one person's is shown to the next", "curator", async (page, { name, key }) => {
+    await visit(page, "Try it");
+    await page.getByRole("textbox", { name: "Text" }).fill("my wobbly knees");
+    await see(page, "No jargon was found");
+    await visit(page, "Review");
+    link.losesAnswers = /votes/;
+    await page.keyboard.press("r");
+    const unsentTerm = await currentTerm(page);
+    await page.keyboard.press("r");
+    await see(page, "not saved");
 
-  const page = await openPage(browser, []);
-  const press = (name) => page.getByRole("button", { name, exact: true }).click();
-  async function signIn({ key }) {
-    await page.getByLabel("Key", { exact: true }).fill(key);
-    await press("Sign in");
-    await page.getByRole("button", { name: "Sign out" }).waitFor();
-    await settled(page);
-  }
-  await page.goto(server.url);
-  await signIn(curator);
+    const leftovers = () => page.getByText(new RegExp(`wobbly knees|not saved|${name}`)).allTextContents();
+    await press(page, "Sign out");
+    await page.getByLabel("Key", { exact: true }).waitFor();
+    link.losesAnswers = null;
+    assert.deepEqual(await leftovers(), []);
+    await signIn(page, await keyFor("next", "curator"));
+    await visit(page, "Try it");
+    assert.equal(await page.getByRole("textbox", { name: "Text" }).inputValue(), "");
+    await visit(page, "Terms");
+    await page.getByLabel("Look a term up").fill("jelly legs");
+    await press(page, "Add this term…");
+    await press(page, "Accept");
+    await see(page, "Voted to accept “jelly legs”");
+    assert.deepEqual([await leftovers(), await ballotsOn(unsentTerm)], [[], []]);
 
-  const unsentTerm = await page.locator(".evidence .term").textContent();
-  const isUnsent = (route) => route.request().postDataJSON().term === unsentTerm;
-  await page.route("**/votes", (route) => (isUnsent(route) ? route.abort() : route.continue()));
-  await page.keyboard.press("r");
-  await page.getByText("not saved").waitFor();
-  await page.evaluate(async () => {
-    const { castWithUndo } = await import("/web/parts/ballots.js");
-    await castWithUndo("sample", [{ term: "wobbly knees", verdict: "accept" }], false, () => {});
+    // The unsent vote waits for its owner.
+    await press(page, "Sign out");
+    await signIn(page, key);
+    assert.equal(await page.getByText("jelly legs").count(), 0);
+    await eventually(async () => (await ballotsOn(unsentTerm)).includes(`${name} reject`));
   });
-  await page.getByText("Voted to accept “wobbly knees”").waitFor();
-
-  const leftovers = () => page.getByText(/wobbly knees|not saved|curator-1/).allTextContents();
-  await press("Sign out");
-  await page.getByLabel("Key", { exact: true }).waitFor();
-  assert.deepEqual(await leftovers(), []);
-  await signIn(reader);
-  await visit(page, "Jobs");
-  assert.deepEqual(await leftovers(), []);
-
-  // The unsent vote waits for its owner.
-  await press("Sign out");
-  await page.unroute("**/votes");
-  const sent = page.waitForResponse("**/votes");
-  await signIn(curator);
-  assert.equal((await (await sent).json()).term, unsentTerm);
 });

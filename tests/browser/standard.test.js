@@ -31,5 +31,11 @@ test("a failed import says why, and the next one publishes", async (t) => {
   await page.getByText("With rxnorm, mesh, mondo, hpo").waitFor();
   await checkAccessible(page);
   assert.equal((await server.api("/v1/vocabularies/chv")).references.length, 4);
+
+  // An update is not published until someone has seen what it changes.
+  await page.getByRole("button", { name: "Update the standard vocabulary, as a draft" }).click();
+  await page.getByRole("link", { name: "See its changes" }).click();
+  await page.getByRole("heading", { name: "Draft 1" }).waitFor();
+  assert.equal((await server.api("/v1/vocabularies/chv")).version, 1);
   assert.deepEqual(faults, []);
 });

@@ -18,6 +18,7 @@ const ROUTES: &str = "
     reader  POST /v1/session, DELETE /v1/session, GET /metrics, GET V/changes, GET /v1/jobs/{id}/export
     curator POST V/votes, POST V/undo, GET V/reviews, GET V/agreement, GET V/review, GET V/local-concepts, POST V/local-concepts
     curator GET V/wordings, PUT V/wordings/{cui}
+    curator GET V/pending, GET V/concepts, GET V/entries, POST /v1/uploads, DELETE /v1/uploads/{id}
     admin   POST V/decisions, POST V/versions, PATCH V/review
     reader  GET /v1/vocabularies, GET /v1/vocabularies/{vocabulary}, GET /v1/corpora, GET /v1/corpora/{id}
     reader  GET /v1/jobs, GET /v1/jobs/{id}, GET /v1/jobs/{id}/clusters, GET /v1/jobs/{id}/seeds
@@ -84,6 +85,15 @@ fn a_key_is_shown_once_stored_hashed_and_can_be_revoked() {
     assert!(!stored.contains(text(&made["key"])));
     app.delete(&path).expect(204);
     reader.get("/v1/jobs").expect_problem(401, "unauthenticated", "revoked");
+}
+
+#[test]
+fn the_last_admin_stays() {
+    let app = TestApp::start();
+    let own = format!("/v1/keys/{}", text(&app.get("/v1/session").expect(200)["id"]));
+    app.delete(&own).expect_problem(409, "in_use", "last admin");
+    app.holder("successor", "admin");
+    app.delete(&own).expect(204);
 }
 
 #[test]

@@ -72,7 +72,9 @@ fn every_list_pages_to_its_end_at_any_size() {
     let ends = starts.iter().skip(1).map(|route| route.start()).chain([reference.len()]);
     let paged = starts.iter().zip(ends).filter(|(route, end)| reference[route.end()..*end].contains("name: cursor"));
     let paged: BTreeSet<&str> = paged.map(|(route, _)| route.as_str()).collect();
-    assert_eq!(paged, lists.iter().map(|&(route, _)| route).collect(), "each paged route belongs in this test");
+    // No table holds the pending changes. Their own test pages them.
+    let tested = lists.iter().map(|&(route, _)| route).chain(["/v1/vocabularies/{vocabulary}/pending"]);
+    assert_eq!(paged, tested.collect(), "each paged route belongs in this test");
 }
 
 #[test]

@@ -18,6 +18,7 @@ mod mirror;
 mod openapi;
 mod operating;
 mod papers;
+mod pending;
 mod postgres;
 mod privacy;
 mod quality;

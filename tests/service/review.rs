@@ -252,7 +252,9 @@ fn nobody_judges_a_term_twice() {
     curator.post(votes, reject(text(&before[0]["term"]))).expect(201);
     app.post("/v1/vocabularies/starter/decisions", json!({"items": [reject(text(&before[1]["term"]))]})).expect(201);
     assert_eq!(queue(&curator, &job), before[2..]);
-    assert_eq!(queue(&app.holder("second", "curator"), &job)[..2], [before[0].clone(), before[2].clone()]);
+    let others = queue(&app.holder("second", "curator"), &job);
+    assert_eq!(others[..2], [extended(&before[0], json!({"votes": 1})), before[2].clone()]);
+    assert_eq!(app.all(&format!("{job}/suggestions?status=rejected"))[0]["decision"]["by"], json!(["admin"]));
 
     let next = app.mine(&request);
     app.delete(&format!("/v1/corpora/{}", text(&request["corpora"][0]))).expect(204);
@@ -309,7 +311,14 @@ fn a_session_cookie_is_private_resists_forms_and_ends() {
     assert_eq!(browser.get("/v1/session").expect(200)["name"], "first");
     browser.post(&format!("{V}/votes"), reject("week")).expect_problem(403, "forbidden", "X-Requested-With");
     app.with_key(token).get("/v1/session").expect(401);
+    let from = |name, value: &str| browser.with(name, value).post(&format!("{V}/votes"), reject("week"));
+    from("origin", "http://elsewhere.example").expect(403);
+    from("sec-fetch-site", "same-site").expect(403);
+    from("origin", &browser.url).expect(201);
+    from("sec-fetch-site", "same-origin").expect(201);
     let page = browser.with("x-requested-with", "fetch");
+    let stale = page.with("x-expected-key", text(&app.get("/v1/session").expect(200)["id"]));
+    stale.post(&format!("{V}/votes"), reject("week")).expect_problem(409, "wrong_caller", "first has since signed in");
     vote(&page, reject("week"));
     page.delete("/v1/session").expect(204);
     browser.get("/v1/session").expect(401);

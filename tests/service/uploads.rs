@@ -114,3 +114,22 @@ fn a_count_column_is_mined_as_its_whole_log_would_be() {
     assert_eq!(weighed, mine(app.upload("corpora?kind=queries", log)));
     app.send("POST", "/v1/corpora?count_field=Hits", table).expect_problem(422, "invalid_request", "queries");
 }
+
+#[test]
+fn a_file_is_sent_once_and_offers_its_columns() {
+    let app = TestApp::start();
+    let table = "who,\"What, if anything, hurts\"\nfirst one,my knee\nsecond one,sore throat\n";
+    let id = app.send("POST", "/v1/uploads?filename=survey.csv", table).expect(201)["id"].take();
+    let id = id.as_str().unwrap();
+    let columns = json!(["who", "What, if anything, hurts"]);
+    let unclear = app.send("POST", &format!("/v1/corpora?upload={id}&dry_run=true"), "");
+    assert_eq!(unclear.expect(422)["columns"], columns);
+
+    let chosen = format!("/v1/corpora?upload={id}&text_field=What%2C+if+anything%2C+hurts");
+    assert_eq!(app.send("POST", &format!("{chosen}&dry_run=true"), "").expect(200)["columns"], columns);
+    app.holder("other", "curator").send("POST", &chosen, "").expect_problem(404, "upload_expired", "send it again");
+    let stored = app.send("POST", &chosen, "").expect(201);
+    assert_eq!((&stored["name"], &stored["documents"]), (&json!("survey"), &json!(2)));
+    app.delete(&format!("/v1/uploads/{id}")).expect(204);
+    app.send("POST", &chosen, "").expect(404);
+}

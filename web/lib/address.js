@@ -16,5 +16,8 @@ export function go(page, query) {
   location.hash = href(page, query);
 }
 
-/** Draws the page again, from fresh data. */
+/** Changes the address without drawing anything, or adding to the history. @param {string} page @param {Query} query */
+export const amendAddress = (page, query) => history.replaceState(history.state, "", href(page, query));
+
+/** Draws the page again, from fresh data. The reader keeps their place. */
 export const refresh = () => dispatchEvent(new Event("refresh"));

@@ -1,5 +1,6 @@
 // Buttons and forms. Each shows that it is busy, runs once at a time, and reports its own failure.
 
+import { ApiError, get } from "./api.js";
 import { fill, h } from "./dom.js";
 import { explain } from "./format.js";
 import { toast } from "./toast.js";
@@ -19,14 +20,40 @@ async function whileBusy(element, work, report) {
   }
 }
 
+/** Once the sign-in has ended, the sign-in page says so, and nothing of that person's may be shown. @param {unknown} error */
+function reportInToast(error) {
+  if (!(error instanceof ApiError && error.endsSession)) toast(explain(error), { isError: true });
+}
+
 /** @param {Child} label @param {() => unknown} action @param {Attributes} [attributes] */
 export function button(label, action, attributes) {
   const element = h("button", { type: "button", ...attributes }, label);
-  element.addEventListener("click", () =>
-    whileBusy(element, action, (error) => toast(explain(error), { isError: true })),
-  );
+  element.addEventListener("click", () => whileBusy(element, action, reportInToast));
   return element;
 }
+
+/** A browser says nothing of a download that is refused, so the sign-in is checked first. @param {string} label @param {string} href */
+export function download(label, href) {
+  async function start() {
+    await get("/v1/session");
+    h("a", { href, download: true }).click();
+  }
+  const element = h("a", { class: "button", href, download: true }, label);
+  element.addEventListener("click", (event) => {
+    event.preventDefault();
+    whileBusy(element, start, reportInToast);
+  });
+  return element;
+}
+
+/** @param {string} label @param {Element} source */
+export const copyButton = (label, source) =>
+  button(label, async () => {
+    // Without HTTPS, a page has no clipboard.
+    if (!navigator.clipboard) return getSelection()?.selectAllChildren(source);
+    await navigator.clipboard.writeText(source.textContent ?? "");
+    toast("Copied.");
+  });
 
 /** @param {string} label */
 export const submit = (label, kind = "primary") => h("button", { class: kind }, label);

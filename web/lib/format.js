@@ -15,5 +15,13 @@ export const date = (time) => new Date(time).toLocaleString(undefined, { dateSty
 /** @param {string} text */
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
+const MAX_QUOTED = 5;
+
+/** The first few of some terms, in quotes. @param {string[]} terms */
+export function quoteSome(terms) {
+  const quoted = terms.slice(0, MAX_QUOTED).map((term) => `“${term}”`);
+  return quoted.join(", ") + (terms.length > MAX_QUOTED ? ` and ${number(terms.length - MAX_QUOTED)} more` : "");
+}
+
 /** @param {unknown} error */
 export const explain = (error) => capital(error instanceof Error ? error.message : String(error)).replace(/\.?$/, ".");

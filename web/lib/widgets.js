@@ -14,7 +14,10 @@ const TONES = {
   reject: "bad",
   rejected: "bad",
   failed: "bad",
-  removed: "bad",
+  retired: "bad",
+  changed: "info",
+  reworded: "info",
+  you: "good",
   disputed: "warn",
   draft: "warn",
   flagged: "warn",
@@ -45,9 +48,6 @@ export const card = (title, ...children) => h("section", { class: "card" }, h("h
 
 /** @param {string} label @param {string} href */
 export const linkButton = (label, href, kind = "") => h("a", { class: `button ${kind}`, href }, label);
-
-/** @param {string} label @param {string} href */
-export const download = (label, href) => h("a", { class: "button", href, download: true }, label);
 
 /** @param {string} title @param {string} advice @param {Child[]} actions */
 export const empty = (title, advice, ...actions) =>

@@ -6,7 +6,7 @@ import { h } from "../lib/dom.js";
 import { number } from "../lib/format.js";
 import { paged } from "../lib/loading.js";
 import { empty } from "../lib/widgets.js";
-import { flush } from "../parts/outbox.js";
+import { caughtUp } from "../parts/outbox.js";
 import { reviewCard } from "../parts/review-card.js";
 import { aboutVocabulary } from "../parts/scope.js";
 /** @import {Review} from "../lib/types.js" */
@@ -41,7 +41,7 @@ const TABS = [
 export const disputesPage = aboutVocabulary(async (vocabulary, { params }) => {
   const path = vocabularyPath(vocabulary);
   const tab = TABS.find(({ status }) => status === params.get("status")) ?? TABS[0];
-  await flush();
+  await caughtUp();
   const [counts, reviews] = await Promise.all([
     get(`${path}/review`),
     paged(

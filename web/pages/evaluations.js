@@ -1,9 +1,9 @@
 import { href } from "../lib/address.js";
 import { get, getAll } from "../lib/api.js";
-import { field, select } from "../lib/controls.js";
+import { download, field, select } from "../lib/controls.js";
 import { fill, h } from "../lib/dom.js";
 import { capital, count } from "../lib/format.js";
-import { card, download, empty, figure, hint, linkButton, row, table, tableRow } from "../lib/widgets.js";
+import { card, empty, figure, hint, linkButton, row, table, tableRow } from "../lib/widgets.js";
 import { legend, lineChart } from "../parts/chart.js";
 import { runsView } from "../parts/runs.js";
 import { jobName } from "../parts/scope.js";
@@ -19,6 +19,12 @@ const PLOTTED = ["precision", "recall", "f_half", "true_positive_rate"];
 /** @type {Record<string, string>} */
 const HEADINGS = { f_half: "F0.5", percent: "Length, % of held-out terms", c_statistic: "c-statistic" };
 
+const NOT_HELD_OUT =
+  "“default” was trained on labelled terms that no fold can hide from it, so its figures flatter it. Do not compare them with the others.";
+
+/** @param {string} method */
+const methodLabel = (method) => (method === "default" ? "default (not held out)" : method);
+
 /** @param {string} column */
 const heading = (column) =>
   HEADINGS[column] ?? capital(column.replaceAll("_", " ").replace(/\b(auc|sd)\b/g, (short) => short.toUpperCase()));
@@ -31,9 +37,12 @@ const design = ({ protocol, folds }) =>
 function charts({ columns: [x, ...measures], rows }) {
   const methods = [...new Set(rows.map((row) => row.method))];
   const lines = (/** @type {string} */ y) =>
-    methods.map((name) => ({ name, points: rows.filter((row) => row.method === name).map((row) => [row[x], row[y]]) }));
+    methods.map((method) => ({
+      name: methodLabel(method),
+      points: rows.filter((row) => row.method === method).map((row) => [row[x], row[y]]),
+    }));
   return [
-    legend(methods),
+    legend(methods.map(methodLabel)),
     h(
       "div",
       { class: "charts" },
@@ -54,7 +63,7 @@ function resultTable({ columns, rows }) {
   return table(
     "Results",
     ["Method", ...columns.map((column) => figure(heading(column)))],
-    rows.map((row) => tableRow(row.method, ...columns.map((column, at) => cell(row[column], at)))),
+    rows.map((row) => tableRow(methodLabel(row.method), ...columns.map((column, at) => cell(row[column], at)))),
   );
 }
 
@@ -63,6 +72,7 @@ function report(evaluation, corpora) {
   if (!evaluation.table) return empty("There are no results", `This evaluation’s status is “${evaluation.status}”.`);
   const path = `/v1/evaluations/${evaluation.id}/export`;
   return [
+    evaluation.methods.includes("default") && h("p", { class: "notice warn" }, NOT_HELD_OUT),
     card(jobName(evaluation, corpora), hint(design(evaluation)), charts(evaluation.curves)),
     resultTable(evaluation.table),
     row(download("Table as CSV", path), download("Curves as CSV", `${path}?curves=true`)),
@@ -76,7 +86,8 @@ const overview = (signal) =>
       collection: "/v1/evaluations",
       title: "New evaluation",
       verb: "Start the evaluation",
-      methods: ["default", "simiterm", "cvalue", "frequency"],
+      methods: ["learned", "simiterm", "cvalue", "frequency"],
+      methodLabel,
       fields: [
         field("Protocol", select(Object.entries(PROTOCOLS), null, { name: "protocol" })),
         field(

@@ -1,5 +1,6 @@
 // Every page, in the order of the menu, with the least role that can use it.
 
+import { accessPage } from "./access.js";
 import { agreementPage } from "./agreement.js";
 import { clustersPage } from "./clusters.js";
 import { dataPage } from "./data.js";
@@ -131,6 +132,19 @@ export const SECTIONS = [
         role: "reader",
         icon: "M4 4v16h16M8 16c1-6 5-9 12-9",
         draw: evaluationsPage,
+      },
+    ],
+  },
+  {
+    title: "Manage",
+    pages: [
+      {
+        name: "access",
+        title: "Access",
+        about: "The people and apps that hold a key.",
+        role: "admin",
+        icon: "M8 11a4 4 0 100 8 4 4 0 000-8m3 1l8-8m-3 3l3 3",
+        draw: accessPage,
       },
     ],
   },

@@ -6,16 +6,19 @@ import { button, checkbox } from "../lib/controls.js";
 import { fill, h } from "../lib/dom.js";
 import { count, number } from "../lib/format.js";
 import { loaded } from "../lib/loading.js";
+import { inPlace } from "../lib/memory.js";
+import { FIELD_NAMES } from "../lib/problems.js";
 import { may } from "../lib/session.js";
 import { keycap, pressShortcut } from "../lib/shortcuts.js";
 import { dismissToast } from "../lib/toast.js";
 import { empty, hint, linkButton, row, unseen } from "../lib/widgets.js";
+import { plainName } from "../parts/concepts.js";
 import { showCriteria } from "../parts/criteria.js";
 import { evidenceView, facts } from "../parts/evidence.js";
-import { draftOf, judgementEditor } from "../parts/judgement.js";
-import { flush, recall, send } from "../parts/outbox.js";
+import { draftOf, forgetDraft, judgementEditor } from "../parts/judgement.js";
+import { caughtUp, recall, send, stateOf, termsInTransit } from "../parts/outbox.js";
 import { Queue } from "../parts/queue.js";
-import { aboutJob } from "../parts/scope.js";
+import { aboutJob, goneComparison } from "../parts/scope.js";
 /** @import {Letter} from "../parts/outbox.js" */
 /** @import {Entry} from "../parts/queue.js" */
 /** @import {Verdict} from "../lib/types.js" */
@@ -25,23 +28,52 @@ import { aboutJob } from "../parts/scope.js";
 const keyButton = (label, key, action, kind = "") =>
   button([label, keycap(key)], action, { class: kind, "aria-keyshortcuts": key });
 
-export const reviewPage = aboutJob(async (job, { params, signal }) => {
+/** What the bar says of a letter that is waiting, and of one that is saved. */
+const NEWS = {
+  accept: ["Accepting", "Accepted"],
+  reject: ["Rejecting", "Rejected"],
+};
+
+/** It claims nothing that the server has not confirmed. @param {Letter} letter */
+function newsOf(letter) {
+  const [{ term, verdict }] = letter.casting.items;
+  const [doing, done] = NEWS[verdict];
+  const state = stateOf(letter);
+  if (state === "failed") return `Not saved: “${term}”.`;
+  if (letter.recalls) return state === "saved" ? "Your vote is taken back." : "Taking your vote back…";
+  return state === "saved" ? `${done} “${term}”.` : `${doing} “${term}”…`;
+}
+
+/** @param {(Letter | undefined)[]} letters One for each term that was passed, and none for a skip. */
+function tallyOf(letters) {
+  const outcomes = letters.map((letter) => {
+    if (!letter) return "skipped";
+    return stateOf(letter) === "saved" ? `${letter.casting.items[0].verdict}ed` : "unsent";
+  });
+  const total = (/** @type {string} */ wanted) => outcomes.filter((outcome) => outcome === wanted).length;
+  const parts = ["accepted", "rejected", "skipped", ...(total("unsent") ? ["unsent"] : [])];
+  return parts.map((outcome) => `${total(outcome)} ${outcome}`).join(" · ");
+}
+
+export const reviewPage = aboutJob(async (job, { params, signal }, otherJobs) => {
   const vocabulary = job.vocabulary_name;
   const filter = Object.fromEntries([...params].filter(([name]) => name !== "job"));
-  const queue = new Queue(job, filter);
-  // Votes that are still on their way would come back as unvoted terms.
-  await flush();
+  const comparison = goneComparison(params, otherJobs, href("review", { ...filter, job: job.id, new_since: null }));
+  if (comparison) return comparison;
+  await caughtUp();
+  const queue = new Queue(job, filter, termsInTransit(vocabulary));
   const [{ quorum }] = await Promise.all([get(`${vocabularyPath(vocabulary)}/review`), queue.extend()]);
 
   const stage = h("div", { class: "stage", onchosen: showMeaning });
   const meaning = h("p", { class: "meaning hint" });
-  const [news, tally] = [h("p", { role: "status" }), hint()];
+  const [happening, now, tally] = [h("span"), unseen(""), hint()];
   /** @type {(Open & {letter?: Letter})[]} */
   const done = [];
   /** @type {Open | undefined} */
   let current;
-  let isDeciding = false;
-  let isUndoing = false;
+  /** What happened last. @type {string | Letter} */
+  let latest = "";
+  const mode = inPlace("mode", () => ({ isDeciding: false }));
 
   /** @param {Open} open */
   function termView({ entry, editor }) {
@@ -70,7 +102,10 @@ export const reviewPage = aboutJob(async (job, { params, signal }) => {
   function showMeaning() {
     fill(
       meaning,
-      current && ["Accepts as ", h("strong", {}, current.editor.names().join(" and ") || "a concept of its own")],
+      current && [
+        "Accepts as ",
+        h("strong", {}, current.editor.concepts().map(plainName).join(" and ") || "a concept of its own"),
+      ],
     );
   }
 
@@ -85,8 +120,16 @@ export const reviewPage = aboutJob(async (job, { params, signal }) => {
     );
   }
 
-  /** @param {string} happened @param {Open} [restored] */
+  function showNews() {
+    const text = typeof latest === "string" ? latest : newsOf(latest);
+    // Screen readers would hear it again.
+    if (happening.textContent !== text) fill(happening, text);
+    fill(tally, tallyOf(done.map((step) => step.letter)));
+  }
+
+  /** @param {string | Letter} happened @param {Open} [restored] */
   function show(happened, restored) {
+    latest = happened;
     const [entry] = queue.entries;
     current = restored ?? (entry && { entry, editor: judgementEditor(vocabulary, draftOf(entry.suggestion)) });
     if (current) fill(stage, termView(current));
@@ -97,16 +140,12 @@ export const reviewPage = aboutJob(async (job, { params, signal }) => {
         loaded(() =>
           queue
             .extend()
-            .then(() => current || show(happened))
+            .then(() => current || show(latest))
             .then(() => null),
         ),
       );
-    const verdicts = done.map((step) => step.letter?.judgement.verdict);
-    const [accepted, rejected] = ["accept", "reject"].map(
-      (wanted) => verdicts.filter((verdict) => verdict === wanted).length,
-    );
-    fill(news, happened, current && unseen(` Now: ${entry.suggestion.term}`));
-    fill(tally, `${accepted} accepted · ${rejected} rejected · ${done.length - accepted - rejected} skipped`);
+    showNews();
+    fill(now, current && ` Now: ${entry.suggestion.term}`);
     forward.forEach((control) => (control.disabled = !current));
     back.setAttribute("aria-disabled", String(!done.length));
     showMeaning();
@@ -116,28 +155,21 @@ export const reviewPage = aboutJob(async (job, { params, signal }) => {
 
   /** @param {Verdict} [verdict] None skips. */
   function advance(verdict) {
-    if (!current || isUndoing) return;
-    const letter = verdict && send(vocabulary, current.editor.read(verdict), isDeciding);
+    if (!current) return;
+    const { term } = current.entry.suggestion;
+    const letter = verdict && send({ vocabulary, items: [current.editor.read(verdict)], isDecision: mode.isDeciding });
+    if (letter) forgetDraft(vocabulary, term);
     done.push({ ...current, letter });
     queue.entries.shift();
     dismissToast();
-    show(
-      `${verdict ? { accept: "Accepted", reject: "Rejected" }[verdict] : "Skipped"} “${current.entry.suggestion.term}”.`,
-    );
+    show(letter ?? `Skipped “${term}”.`);
   }
 
-  async function goBack() {
-    const step = done.at(-1);
+  function goBack() {
+    const step = done.pop();
     if (!step) return;
-    isUndoing = true;
-    try {
-      if (step.letter) await recall(step.letter);
-    } finally {
-      isUndoing = false;
-    }
-    done.pop();
     queue.entries.unshift(step.entry);
-    show(step.letter ? "Your vote is taken back." : "Back to the skipped term.", step);
+    show(step.letter ? (recall(step.letter) ?? "Your vote is taken back.") : "Back to the skipped term.", step);
   }
 
   const forward = [
@@ -147,9 +179,12 @@ export const reviewPage = aboutJob(async (job, { params, signal }) => {
   ];
   const back = keyButton("Undo", "U", goBack);
   addEventListener("keydown", pressShortcut, { signal });
+  addEventListener("outbox-changed", showNews, { signal });
   show(quorum > 1 ? `${quorum} votes that agree decide a term.` : "One vote decides a term.");
   const filters = Object.entries(filter).map(([name, value]) =>
-    name === "new_since" ? "new since an earlier job" : `${name.replaceAll("_", " ")} ${value}`,
+    name === "new_since"
+      ? "new since an earlier job"
+      : `${FIELD_NAMES[name]?.toLowerCase() ?? name.replaceAll("_", " ")} ${value}`,
   );
   return [
     filters.length > 0 &&
@@ -160,12 +195,13 @@ export const reviewPage = aboutJob(async (job, { params, signal }) => {
       { class: "actions" },
       meaning,
       h("div", { class: "row verdicts" }, forward, back),
-      h("div", { class: "news" }, news, tally),
+      h("div", { class: "news" }, h("p", { role: "status" }, happening, now), tally),
       row(
         may("admin") &&
           checkbox("Decide alone", {
             title: "Make each verdict an admin’s decision, which needs no quorum",
-            onchange: (event) => (isDeciding = event.target.checked),
+            checked: mode.isDeciding,
+            onchange: (event) => (mode.isDeciding = event.target.checked),
           }),
         keyButton("Criteria", "?", showCriteria, "quiet"),
       ),

@@ -24,7 +24,8 @@ export function signInPage(signedIn, problem) {
         field("Key", key),
         submit("Sign in"),
       ),
-      hint("An admin makes keys with ", h("code", {}, "layterm key create"), ". This browser does not keep yours."),
+      hint("An admin gives you a key. This browser does not keep it."),
+      hint(h("a", { href: "/docs" }, "API reference")),
     ),
   );
 }

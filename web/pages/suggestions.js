@@ -1,24 +1,26 @@
 // A job's suggestions as a table, with filters and bulk decisions.
 
-import { href } from "../lib/address.js";
+import { amendAddress, href } from "../lib/address.js";
 import { withQuery } from "../lib/api.js";
-import { button, field, fieldGrid, select } from "../lib/controls.js";
+import { download, field, fieldGrid, select } from "../lib/controls.js";
 import { fill, h } from "../lib/dom.js";
-import { number, percent } from "../lib/format.js";
+import { count, number, percent } from "../lib/format.js";
 import { paged, region } from "../lib/loading.js";
+import { inPlace } from "../lib/memory.js";
 import { may } from "../lib/session.js";
 import { debounced } from "../lib/time.js";
-import { badge, disclosure, download, empty, figure, hint, linkButton, row, table, tableRow } from "../lib/widgets.js";
-import { castWithUndo } from "../parts/ballots.js";
+import { badge, disclosure, empty, figure, hint, linkButton, row, table, tableRow } from "../lib/widgets.js";
+import { bulkSelection, isDecided } from "../parts/bulk.js";
+import { conceptName, otherName, plainName } from "../parts/concepts.js";
 import { termButton } from "../parts/evidence.js";
-import { draftOf } from "../parts/judgement.js";
-import { aboutJob } from "../parts/scope.js";
-/** @import {Job, Suggestion, Verdict} from "../lib/types.js" */
+import { caughtUp } from "../parts/outbox.js";
+import { aboutJob, goneComparison } from "../parts/scope.js";
+/** @import {Job, Suggestion} from "../lib/types.js" */
 
 const ANY = ["", "Any"];
 
-/** @param {Job} job @param {URLSearchParams} params @param {string[][]} otherJobs */
-function filterForm(job, params, otherJobs) {
+/** @param {Job} job @param {URLSearchParams} params @param {string[][]} otherJobs @param {string} q */
+function filterForm(job, params, otherJobs, q) {
   /** @param {string} label @param {string} name @param {(string | string[])[]} options */
   const choice = (label, name, options) => field(label, select(options, params.get(name), { name }));
   /** @param {string} label @param {string} name */
@@ -40,7 +42,7 @@ function filterForm(job, params, otherJobs) {
     "form",
     { class: "card", role: "search", autocomplete: "off", onsubmit: (event) => event.preventDefault() },
     fieldGrid(
-      entry("Term contains", "q", { type: "search" }),
+      entry("Term contains", "q", { type: "search", value: q }),
       choice(
         "Method",
         "method",
@@ -54,72 +56,64 @@ function filterForm(job, params, otherJobs) {
   );
 }
 
-/** @param {Suggestion} suggestion @param {Verdict} verdict */
-function bulkJudgement(suggestion, verdict) {
-  const { term, chosen, labels } = draftOf(suggestion);
-  const concepts = chosen.map(({ concept, relation }) => ({ cui: concept.cui, relation }));
-  return verdict === "accept" ? { term, verdict, concepts, labels } : { term, verdict, concepts: [], labels: [] };
-}
-
-/** @param {Suggestion["proposal"]} proposal */
-function proposalCell(proposal) {
-  if (!proposal) return h("small", {}, "None");
-  const relation = proposal.relation === "exact" ? "" : `${proposal.relation}, `;
-  return [proposal.name, " ", h("small", {}, relation + percent(proposal.score ?? 0))];
-}
-
-export const suggestionsPage = aboutJob((job, { params, signal }, otherJobs) => {
-  const [filters, results, links] = [filterForm(job, params, otherJobs), region(), row()];
-  const bulk = h("div", { class: "actions", hidden: true });
-  /** @type {Map<HTMLInputElement, Suggestion>} */
-  let boxes = new Map();
-
-  function showSelection() {
-    const selected = [...boxes].filter(([box]) => box.checked).map(([, suggestion]) => suggestion);
-    const decide = (/** @type {Verdict} */ verdict) => () =>
-      castWithUndo(
-        job.vocabulary_name,
-        selected.map((suggestion) => bulkJudgement(suggestion, verdict)),
-        true,
-        load,
-      );
-    bulk.hidden = !selected.length;
-    fill(
-      bulk,
-      row(
-        button(`Accept ${selected.length}`, decide("accept"), { class: "primary" }),
-        button(`Reject ${selected.length}`, decide("reject"), { class: "reject" }),
-      ),
-      hint(
-        "These are decisions. An accepted term gets the concept shown, or else a local one. Misspellings are labelled disparaged.",
-      ),
+/** The decision, if there is one, or else the proposal. @param {string} vocabulary @param {Suggestion} suggestion */
+function conceptCell(vocabulary, { decision, proposal, status }) {
+  const related = (/** @type {string} */ relation) => (relation === "exact" ? "" : `${relation}, `);
+  if (status === "rejected") return null;
+  if (status === "accepted") {
+    if (!decision) return h("small", {}, "As curators decided");
+    const senses = decision.concepts.map(({ cui, relation }) =>
+      h("div", {}, conceptName(vocabulary, cui), relation !== "exact" && ` (${relation})`),
     );
+    return senses.length ? senses : h("small", {}, "A concept of its own");
   }
+  if (!proposal) return h("small", {}, "None proposed");
+  const name = h("span", { title: otherName(proposal) || null }, plainName(proposal));
+  return [name, " ", h("small", {}, related(proposal.relation) + percent(proposal.score ?? 0))];
+}
 
-  /** @param {Suggestion} suggestion @param {typeof boxes} own */
-  function line(suggestion, own) {
-    const { rank, term, kind, long_form, frequency, authors, status, proposal } = suggestion;
-    const box = h("input", { type: "checkbox", "aria-label": `Select ${term}`, onchange: showSelection });
-    own.set(box, suggestion);
+export const suggestionsPage = aboutJob(async (job, { params, signal }, otherJobs) => {
+  const gone = goneComparison(
+    params,
+    otherJobs,
+    href("suggestions", { ...Object.fromEntries(params), new_since: null }),
+  );
+  if (gone) return gone;
+  // What was typed as a term stays out of the address, and so out of the browser's history.
+  const typed = inPlace("search", () => ({ q: "" }));
+  const [filters, results, links] = [filterForm(job, params, otherJobs, typed.q), region(), row()];
+  const changed = () => load(results.update);
+  const selection = may("admin") ? bulkSelection(job.vocabulary_name, results.element, changed) : null;
+
+  /** @param {Suggestion} suggestion */
+  function line(suggestion) {
+    const { rank, kind, long_form, frequency, authors, status, votes } = suggestion;
     return tableRow(
-      ...(may("admin") ? [box] : []),
+      ...(selection ? [selection.box(suggestion)] : []),
       figure(number(rank)),
-      [termButton(job, suggestion, load), long_form && h("small", {}, ` ${long_form}`)],
+      [termButton(job, suggestion, changed), long_form && h("small", {}, ` ${long_form}`)],
       badge(kind),
-      proposalCell(proposal),
+      conceptCell(job.vocabulary_name, suggestion),
       figure(number(frequency)),
       figure(number(authors)),
-      badge(status),
+      [badge(status), !isDecided(suggestion) && votes > 0 && hint(count(votes, "vote"))],
     );
   }
 
-  function load() {
+  /** @param {Element[]} rows */
+  function frame(rows) {
+    const headings = [figure("Rank"), "Term", "Kind", "Concept", figure("Uses"), figure("Authors"), "Status"];
+    return table("Suggestions", [...(selection ? [selection.all] : []), ...headings], rows);
+  }
+
+  /** @param {typeof results.update} present */
+  async function load(present) {
     if (signal.aborted) return;
     const { q, ...choices } = Object.fromEntries(
       [...new FormData(filters)].map(([name, value]) => [name, String(value).trim()]),
     );
-    // What was typed as a term stays out of the address, and so out of the browser's history.
-    history.replaceState(null, "", href("suggestions", { job: job.id, ...choices }));
+    typed.q = q;
+    amendAddress("suggestions", { job: job.id, ...choices });
     fill(
       links,
       download("Download CSV", withQuery(`/v1/jobs/${job.id}/export`, { q, ...choices })),
@@ -127,38 +121,16 @@ export const suggestionsPage = aboutJob((job, { params, signal }, otherJobs) => 
         !q &&
         linkButton("Review these", href("review", { job: job.id, ...choices, status: null, unvoted: null })),
     );
-    const own = (boxes = new Map());
-    showSelection();
-    const all = h("input", { type: "checkbox", "aria-label": "Select all shown" });
-    all.addEventListener("change", () => {
-      for (const box of own.keys()) box.checked = all.checked;
-      showSelection();
-    });
-    const headings = [
-      ...(may("admin") ? [all] : []),
-      figure("Rank"),
-      "Term",
-      "Kind",
-      "Likely concept",
-      figure("Uses"),
-      figure("Authors"),
-      "Status",
-    ];
-    results.show(() =>
-      paged(
-        `/v1/jobs/${job.id}/suggestions`,
-        { q, ...choices },
-        {
-          item: (/** @type {Suggestion} */ suggestion) => line(suggestion, own),
-          frame: (rows) => table("Suggestions", headings, rows),
-          none: empty("No suggestion matches", "Loosen a filter, or mine more text."),
-        },
-      ),
-    );
+    const none = empty("No suggestion matches", "Loosen a filter, or mine more text.");
+    await present(() => paged(`/v1/jobs/${job.id}/suggestions`, { q, ...choices }, { item: line, frame, none }));
   }
 
-  filters.addEventListener("input", debounced(load));
+  filters.addEventListener(
+    "input",
+    debounced(() => load(results.show)),
+  );
   filters.append(links);
-  load();
-  return [filters, results.element, bulk];
+  await caughtUp();
+  await load(results.show);
+  return [filters, results.element, selection?.bar];
 });

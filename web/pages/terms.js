@@ -5,28 +5,38 @@ import { get, vocabularyPath } from "../lib/api.js";
 import { button, field } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { paged, region } from "../lib/loading.js";
+import { inPlace } from "../lib/memory.js";
 import { may } from "../lib/session.js";
 import { debounced } from "../lib/time.js";
-import { badge, empty, hint, row } from "../lib/widgets.js";
-import { castWithUndo } from "../parts/ballots.js";
-import { askForJudgement, draftFrom } from "../parts/judgement.js";
+import { badge, disclosure, empty, hint, row } from "../lib/widgets.js";
+import { conceptLabel, otherName, plainName } from "../parts/concepts.js";
+import { flaggedDecisions } from "../parts/flagged.js";
+import { askForJudgement } from "../parts/judgement-form.js";
+import { askToEditConcept, isLocalConcept } from "../parts/local-concepts.js";
+import { askToRetire } from "../parts/retire.js";
 import { reviewCard } from "../parts/review-card.js";
 import { aboutVocabulary } from "../parts/scope.js";
 import { askForWording } from "../parts/wording.js";
 /** @import {Definition, Review} from "../lib/types.js" */
 
-/** The term that another page sent the user here to see. */
-let awaited = "";
+/** What was last looked up here. */
+const lastSearch = () => inPlace("search", () => ({ q: "" }));
 
 /** @param {string} vocabulary @param {string} term */
 export function openTerm(vocabulary, term) {
-  awaited = term;
   go("terms", { vocabulary });
+  lastSearch().q = term;
 }
 
-/** @param {string} vocabulary @param {Definition} definition */
-function meaning(vocabulary, definition) {
-  const { cui, name, consumer_name, explanation, relation, local, disparaged } = definition;
+/** @param {string} vocabulary @param {Definition} concept @param {() => void} changed */
+const editButton = (vocabulary, concept, changed) =>
+  isLocalConcept(concept)
+    ? button("Edit…", () => askToEditConcept(vocabulary, concept, changed), { class: "quiet" })
+    : button("Reword…", () => askForWording(vocabulary, concept), { class: "quiet" });
+
+/** @param {string} vocabulary @param {Definition} definition @param {() => void} changed */
+function meaning(vocabulary, definition, changed) {
+  const { cui, explanation, relation, local, attached, disparaged } = definition;
   return h(
     "li",
     {},
@@ -34,31 +44,28 @@ function meaning(vocabulary, definition) {
       "div",
       {},
       row(
-        h("strong", {}, name),
+        h("strong", {}, plainName(definition)),
         h("small", {}, cui),
         local && badge("local"),
+        attached && badge("from a reference"),
         disparaged && badge("disparaged"),
         relation !== "exact" && badge(relation),
       ),
-      consumer_name.toLowerCase() !== name.toLowerCase() && hint(`In lay words: ${consumer_name}`),
+      otherName(definition) && hint(`Professional name: ${otherName(definition)}`),
       explanation && hint(explanation),
     ),
-    may("curator") && button("Reword…", () => askForWording(vocabulary, definition), { class: "quiet" }),
+    may("curator") && editButton(vocabulary, definition, changed),
   );
 }
 
 /** One spelling's senses. A lookup can find several spellings, such as “AIDS” and “aid”. @param {string} vocabulary @param {Definition[]} senses @param {() => void} changed */
 function entryCard(vocabulary, senses, changed) {
-  const [{ term, disparaged }] = senses;
-  const remap = () =>
-    askForJudgement(
-      `Remap “${term}”`,
-      vocabulary,
-      () => draftFrom(vocabulary, term, senses, disparaged ? ["disparaged"] : []),
-      changed,
-    );
-  const retire = () =>
-    castWithUndo(vocabulary, [{ term, verdict: "reject", concepts: [], labels: [] }], may("admin"), changed);
+  const [{ term }] = senses;
+  const onCard = senses.map(({ cui }) => cui);
+  const judge = (/** @type {string} */ verb) =>
+    button(`${verb}…`, () => askForJudgement(`${verb} “${term}”`, { vocabulary, term, changed, onCard }));
+  const retire = button("Retire…", () => askToRetire(vocabulary, term, changed, onCard), { class: "reject" });
+  const isOwn = senses.some((sense) => !sense.attached);
   return h(
     "article",
     { class: "card entry" },
@@ -66,16 +73,44 @@ function entryCard(vocabulary, senses, changed) {
       "header",
       {},
       h("h2", { class: "term" }, term),
-      may("curator") && row(button("Remap…", remap), button("Retire", retire, { class: "reject" })),
+      may("curator") && (isOwn ? row(judge("Remap"), retire) : judge("Add")),
     ),
-    h("ul", { class: "items" }, senses.map((sense) => meaning(vocabulary, sense))),
+    h(
+      "ul",
+      { class: "items" },
+      senses.map((sense) => meaning(vocabulary, sense, changed)),
+    ),
+    may("curator") &&
+      senses.some((sense) => sense.attached) &&
+      hint("A meaning that comes from a reference stays for as long as that reference is attached."),
   );
+}
+
+/** Those that curators made, published or not. @param {string} vocabulary */
+function localConcepts(vocabulary) {
+  const list = region();
+  /** @param {Definition} concept */
+  const item = (concept) =>
+    h(
+      "li",
+      {},
+      h("div", {}, conceptLabel(concept), concept.explanation && hint(concept.explanation)),
+      editButton(vocabulary, concept, () => list.update(read)),
+    );
+  const frame = (/** @type {Element[]} */ items) => h("ul", { class: "items" }, items);
+  const none = hint("Curators have made none.");
+  const read = () => paged(`${vocabularyPath(vocabulary)}/local-concepts`, { local: true }, { item, frame, none });
+  const element = disclosure("Local concepts", list.element);
+  element.addEventListener("toggle", () => element.open && list.show(read));
+  return element;
 }
 
 export const termsPage = aboutVocabulary((vocabulary) => {
   const path = vocabularyPath(vocabulary);
   const [results, flagged] = [region(), region()];
+  const last = lastSearch();
   const search = h("input", {
+    value: last.q,
     type: "search",
     maxlength: 200,
     autocomplete: "off",
@@ -96,7 +131,7 @@ export const termsPage = aboutVocabulary((vocabulary) => {
     const others = [...new Set(similar.items.map(({ term }) => term))].filter(
       (term) => !spellings.includes(term.toLowerCase()),
     );
-    const add = () => askForJudgement(`Add “${q}”`, vocabulary, () => draftFrom(vocabulary, q, [], []), changed);
+    const add = () => askForJudgement(`Add “${q}”`, { vocabulary, term: q, changed });
     const version = `version ${found.vocabulary.version}`;
     return [
       others.length > 0 &&
@@ -127,10 +162,10 @@ export const termsPage = aboutVocabulary((vocabulary) => {
     ];
   }
 
-  function lookUp(typed = search.value) {
-    search.value = typed;
+  function lookUp(typed = search.value, present = results.show) {
+    search.value = last.q = typed;
     const q = typed.trim();
-    results.show(() =>
+    present(() =>
       q
         ? answer(q)
         : empty(
@@ -143,23 +178,15 @@ export const termsPage = aboutVocabulary((vocabulary) => {
   }
 
   function changed() {
-    lookUp();
-    if (!may("curator")) return;
-    flagged.show(() =>
-      paged(
-        `${path}/reviews`,
-        { flagged: true, limit: 20 },
-        {
-          item: (/** @type {Review} */ review) => reviewCard(vocabulary, review, changed),
-          frame: (cards) => [h("h2", { class: "eyebrow" }, "Flagged decisions"), cards],
-          none: hint("No decision is flagged. One would be listed here if a new import dropped its concept."),
-        },
-      ),
-    );
+    lookUp(search.value, results.update);
+    if (may("curator")) flagged.update(() => flaggedDecisions(vocabulary, vocabulary, changed));
   }
 
-  search.value = awaited;
-  awaited = "";
   changed();
-  return [h("div", { role: "search" }, field("Look a term up", search)), results.element, flagged.element];
+  return [
+    h("div", { role: "search" }, field("Look a term up", search)),
+    results.element,
+    flagged.element,
+    may("curator") && localConcepts(vocabulary),
+  ];
 });

@@ -1,11 +1,11 @@
 // Trying the routes that apps call, on a text of one's own. The text is not stored, and never enters the address.
 
-import { get, post, vocabularyPath, withQuery } from "../lib/api.js";
-import { button, field } from "../lib/controls.js";
+import { ask, get, vocabularyPath, withQuery } from "../lib/api.js";
+import { button, copyButton, field } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { region } from "../lib/loading.js";
+import { remembered } from "../lib/memory.js";
 import { debounced } from "../lib/time.js";
-import { toast } from "../lib/toast.js";
 import { badge, card, disclosure, empty, hint, row, table, tableRow } from "../lib/widgets.js";
 import { aboutVocabulary } from "../parts/scope.js";
 import { openTerm } from "./terms.js";
@@ -20,8 +20,6 @@ const EXAMPLES = {
 /** A longer text is no search, so it is not completed. */
 const MAX_SEARCH_WORDS = 6;
 const MAX_SEARCH_CHARACTERS = 250;
-/** Kept while the tab is open, so that it is still here after a look at a term. */
-let typed = "";
 
 /** @param {string} word */
 const quoted = (word) => `'${word.replaceAll("'", `'\\''`)}'`;
@@ -32,13 +30,7 @@ function request(path, body) {
   if (body) parts.push(`-d ${quoted(JSON.stringify(body))}`);
   const command = parts.join(" \\\n  ");
   const shown = h("pre", { class: "request" }, command);
-  async function copy() {
-    // Without HTTPS, a page has no clipboard.
-    if (!navigator.clipboard) return getSelection()?.selectAllChildren(shown);
-    await navigator.clipboard.writeText(command);
-    toast("The request is copied.");
-  }
-  return disclosure("The request", shown, button("Copy", copy));
+  return disclosure("The request", shown, copyButton("Copy", shown));
 }
 
 /** A text with some spans redrawn. @template {{start: number, end: number}} T @param {string} text @param {T[]} spans @param {(span: T) => Child} draw */
@@ -65,7 +57,7 @@ async function matches(vocabulary, text) {
   const path = `${vocabularyPath(vocabulary)}/annotate`;
   const body = { text, offsets: "utf16" };
   /** @type {Match[]} */
-  const found = (await post(path, body)).matches;
+  const found = (await ask(path, body)).matches;
   const rows = found.map((match) => matchRow(vocabulary, match));
   return card(
     "Matches",
@@ -94,7 +86,7 @@ async function glosses(vocabulary, text) {
   const path = `${vocabularyPath(vocabulary)}/simplify`;
   const body = { text, style: "gloss", offsets: "utf16" };
   /** @type {Gloss[]} */
-  const found = (await post(path, body)).replacements;
+  const found = (await ask(path, body)).replacements;
   return card(
     "Glosses",
     found.length
@@ -109,10 +101,11 @@ async function glosses(vocabulary, text) {
 
 export const tryPage = aboutVocabulary((vocabulary) => {
   const results = region();
+  const typed = remembered("tried", () => ({ text: "" }));
   const input = h("textarea", { rows: 4, spellcheck: "false", oninput: debounced(() => read()) });
 
   function read(text = input.value) {
-    typed = text;
+    typed.text = text;
     if (input.value !== text) input.value = text;
     results.show(() =>
       text.trim()
@@ -121,7 +114,7 @@ export const tryPage = aboutVocabulary((vocabulary) => {
     );
   }
 
-  read(typed);
+  read(typed.text);
   const examples = Object.entries(EXAMPLES).map(([label, text]) => button(label, () => read(text), { class: "chip" }));
   return [field("Text", input), row(hint("Examples:"), examples), results.element];
 });

@@ -1,19 +1,22 @@
 // Publishing, the quorum, and each version's changes and exports.
 
 import { href, refresh } from "../lib/address.js";
-import { call, get, getAll, post, vocabularyPath, withQuery } from "../lib/api.js";
-import { button, checkbox, field, form, group, select, submit } from "../lib/controls.js";
-import { confirmThen, openDialog } from "../lib/dialog.js";
+import { get, getAll, vocabularyPath, withQuery } from "../lib/api.js";
+import { button, checkbox, download, field, form, group, select, submit } from "../lib/controls.js";
+import { cancelButton, confirmThen, openDialog } from "../lib/dialog.js";
 import { fill, h } from "../lib/dom.js";
 import { count, date, number } from "../lib/format.js";
-import { paged, region } from "../lib/loading.js";
+import { loaded, paged, region } from "../lib/loading.js";
 import { may } from "../lib/session.js";
 import { toast } from "../lib/toast.js";
-import { badge, card, disclosure, download, hint, row, stats, table, tableRow } from "../lib/widgets.js";
-import { flush } from "../parts/outbox.js";
-import { conceptName } from "../parts/review-card.js";
+import { badge, card, disclosure, hint, row, stats } from "../lib/widgets.js";
+import { remove, write } from "../lib/writing.js";
+import { changeCount, changesView, totalsView } from "../parts/changes.js";
+import { flaggedDecisions } from "../parts/flagged.js";
+import { caughtUp } from "../parts/outbox.js";
+import { askToPublish, pendingList, readPending } from "../parts/publishing.js";
 import { aboutVocabulary, vocabularyNames } from "../parts/scope.js";
-/** @import {Change, ReviewState, Version} from "../lib/types.js" */
+/** @import {ReviewState, Version} from "../lib/types.js" */
 
 const FORMATS = [
   ["csv", "CSV", "A table, for spreadsheets"],
@@ -24,20 +27,14 @@ const FORMATS = [
   ["fhir", "FHIR", "For terminology servers"],
 ];
 
-/** @param {string} nameOrId @param {string} title @param {string} contents */
-function askToPublish(nameOrId, title, contents) {
-  confirmThen(
-    title,
-    `${contents} Apps get it at once, and it can never be changed.`,
-    "Publish",
-    async () => {
-      const { version } = await post(`${vocabularyPath(nameOrId)}/versions`);
-      toast(`Published version ${version}.`);
-      refresh();
-    },
-    "primary",
-  );
-}
+/** @param {Version} version */
+const size = ({ terms, concepts }) => `${count(terms, "term")} · ${count(concepts, "concept")}`;
+
+/** @param {string[]} names */
+const listed = (names) => names.join(", ") || "none";
+
+/** @param {Version} version */
+const referenceNames = ({ references }) => listed(references.map(({ name, version }) => `${name} version ${version}`));
 
 /** @param {Version} version The latest. */
 async function askForReferences({ name, references }) {
@@ -49,35 +46,57 @@ async function askForReferences({ name, references }) {
     const attached = references.find((reference) => reference.name === other);
     return checkbox(other, { name: "references", value: attached?.id ?? other, checked: Boolean(attached) });
   }
-  openDialog("Change the references", () =>
+  /** @param {FormData} data @param {() => void} close */
+  function preview(data, close) {
+    const chosen = data.getAll("references").map(String);
+    const after = chosen.map((value) => references.find(({ id }) => id === value)?.name ?? value).sort();
+    const before = references.map((reference) => reference.name).sort();
+    const isNews = listed(before) !== listed(after);
+    close();
+    const about = h("p", {}, `Its references were ${listed(before)}, and will be ${listed(after)}.`);
+    askToPublish({ name, base: name, about, isNews, references: isNews ? chosen : undefined });
+  }
+  openDialog("Change the references", (close) =>
     form(
-      async (data) => {
-        const { version } = await post(`${vocabularyPath(name)}/versions`, { references: data.getAll("references") });
-        toast(`Published version ${version}.`);
-        refresh();
-      },
+      (data) => preview(data, close),
       others.length ? group("Attached", others.map(choice)) : hint("There is no other vocabulary to attach."),
-      hint("This publishes the next version, with every decision so far. Apps get it at once."),
-      row(submit("Publish")),
+      hint("They change with the next version, which also has every decision so far."),
+      row(submit("Preview and publish…"), cancelButton()),
     ),
   );
 }
 
-/** @param {string} vocabulary */
-async function nextVersion(vocabulary) {
+/** @param {string} base A name, or a draft's id. */
+const pendingChanges = (base) =>
+  loaded(async () => {
+    const pending = await readPending(base);
+    const total = changeCount(pending.totals);
+    if (!total) return hint("No row would change.");
+    return [totalsView(pending.totals), disclosure(`Pending changes (${number(total)})`, pendingList(base, pending))];
+  });
+
+/** @param {Version} latest @param {number} drafts */
+async function nextVersion(latest, drafts) {
+  const vocabulary = latest.name;
   const path = `${vocabularyPath(vocabulary)}/review`;
-  await flush();
   /** @type {ReviewState} */
   const state = await get(path);
   const tab = (/** @type {"open" | "disputed" | "accepted" | "rejected"} */ status) =>
     h("a", { href: href("disputes", { vocabulary, status }) }, number(state[status]));
-  const news = `${count(state.decided_since, "decision is", "decisions are")} newer than the latest version.`;
-  const publish = () =>
-    askToPublish(vocabulary, "Publish the next version?", `${news} Disputed and undecided terms are left out.`);
+  const about = () => [
+    h("p", {}, `It keeps the import of version ${latest.version}, and applies every decision so far.`),
+    drafts > 0 &&
+      h(
+        "p",
+        { class: "notice warn" },
+        `It uses no draft. To publish ${drafts > 1 ? "one" : "the draft"}, use its own button.`,
+      ),
+  ];
+  const publish = () => askToPublish({ name: vocabulary, base: vocabulary, about: about() });
   const quorumForm = () =>
     form(
       async (data) => {
-        await call("PATCH", path, { quorum: Number(data.get("quorum")) });
+        await write("PATCH", path, { quorum: Number(data.get("quorum")) });
         toast("The quorum is set, and undecided terms were counted again.");
         refresh();
       },
@@ -93,16 +112,17 @@ async function nextVersion(vocabulary) {
     { class: "atlas" },
     card(
       "The next version",
+      pendingChanges(vocabulary),
+      may("admin") && row(button("Publish…", publish, { class: "primary" })),
+    ),
+    card(
+      "The review so far",
       stats([
         ["Accepted", tab("accepted")],
         ["Rejected", tab("rejected")],
         ["Disputed", tab("disputed")],
         ["Short of a quorum", tab("open")],
       ]),
-      row(may("admin") && button("Publish…", publish, { class: "primary" }), hint(news)),
-    ),
-    card(
-      "Quorum",
       may("admin") ? quorumForm() : hint(`A term is decided by ${count(state.quorum, "unanimous vote")}.`),
     ),
   );
@@ -131,7 +151,7 @@ function offerExports({ id, name, version }) {
 }
 
 /** @param {Version} version @param {Version[]} earlier @param {boolean} isOpen */
-function changes({ id, name }, earlier, isOpen) {
+function changes({ id }, earlier, isOpen) {
   const list = region();
   const since = select(
     earlier.map((other) => [other.id, `Version ${other.version}`]),
@@ -144,21 +164,7 @@ function changes({ id, name }, earlier, isOpen) {
       paged(
         `${vocabularyPath(id)}/changes`,
         { since: since.selectedIndex ? since.value : null, limit: 20 },
-        {
-          item: (/** @type {Change} */ { change, term, cui, relation, source, provenance }) =>
-            tableRow(
-              badge(change),
-              h("strong", {}, term),
-              [
-                may("curator") && change === "added" ? conceptName(name, cui) : cui,
-                relation !== "exact" && ` (${relation})`,
-              ],
-              [source === "LOCAL" ? badge("local") : source, " ", h("small", {}, provenance)],
-            ),
-          frame: (rows) =>
-            table(`Changes since ${since.selectedOptions[0].text}`, ["Change", "Term", "Concept", "Source"], rows),
-          none: hint("No row differs."),
-        },
+        changesView(`Changes since ${since.selectedOptions[0].text}`),
       ),
     );
   }
@@ -173,14 +179,14 @@ function changes({ id, name }, earlier, isOpen) {
 
 /** @param {Version} version @param {Version[]} published Newest first. */
 function versionCard(version, published) {
-  const { id, terms, concepts, published_at, published_by } = version;
-  const earlier = published.filter((other) => !published_at || other.version < version.version);
+  const { id, name, published_at, published_by } = version;
+  const earlier = published.filter((other) => other.version < version.version);
   const isLatest = version === published[0];
-  const publish = () =>
-    askToPublish(id, "Publish this draft?", "It replaces the imported terms, and every decision is applied to it.");
-  const discard = () =>
-    confirmThen("Discard this draft?", "Published versions and decisions stay.", "Discard", () =>
-      call("DELETE", vocabularyPath(id)).then(refresh),
+  const fallBack = earlier.length ? `go back to version ${earlier[0].version}` : "find no vocabulary";
+  const consequence = `Apps that pinned it stop working${isLatest ? `, and those that use the name ${fallBack}` : ""}. Decisions stay.`;
+  const askToDelete = () =>
+    confirmThen(`Delete version ${version.version} of “${name}”?`, consequence, "Delete the version", () =>
+      remove(vocabularyPath(id)).then(refresh),
     );
   return h(
     "article",
@@ -188,35 +194,63 @@ function versionCard(version, published) {
     h(
       "header",
       {},
+      row(h("h2", {}, `Version ${version.version}`), isLatest && badge("latest")),
       row(
-        h("h2", {}, published_at ? `Version ${version.version}` : "New import"),
-        isLatest && badge("latest"),
-        !published_at && badge("draft"),
+        isLatest && may("admin") && button("References…", () => askForReferences(version)),
+        button("Download…", () => offerExports(version)),
+        may("admin") &&
+          button("Delete…", askToDelete, { class: "quiet", "aria-label": `Delete version ${version.version}` }),
       ),
-      published_at
-        ? row(
-            isLatest && may("admin") && button("References…", () => askForReferences(version)),
-            button("Download…", () => offerExports(version)),
-          )
-        : may("admin") &&
-            row(
-              button("Publish the draft…", publish, { class: "primary" }),
-              button("Discard", discard, { class: "quiet" }),
-            ),
     ),
-    hint(
-      `${count(terms, "term")} · ${count(concepts, "concept")} · `,
-      published_at ? `published by ${published_by}, ${date(published_at)}` : `uploaded ${date(version.created_at)}`,
-    ),
+    hint(`${size(version)} · published by ${published_by}, ${date(published_at ?? "")}`),
     earlier.length > 0 && changes(version, earlier, isLatest),
   );
 }
 
-export const versionsPage = aboutVocabulary(async (vocabulary, _, versions) => {
-  const published = versions.filter((version) => version.published_at).sort((a, b) => b.version - a.version);
-  const drafts = versions.filter((version) => !version.published_at && may("curator"));
-  return [
-    may("curator") && (await nextVersion(vocabulary)),
-    [...drafts, ...published].map((version) => versionCard(version, published)),
+/** @param {Version} draft @param {string} title @param {Version} latest */
+async function draftCard(draft, title, latest) {
+  const { id, name } = draft;
+  const description = `${size(draft)} · imported ${date(draft.created_at)}`;
+  const about = () => [
+    h(
+      "p",
+      {},
+      `${title} (${description}) replaces the import of version ${latest.version}, and gets every decision so far.`,
+    ),
+    referenceNames(draft) !== referenceNames(latest) &&
+      h("p", {}, `Its references were ${referenceNames(latest)}, and will be ${referenceNames(draft)}.`),
   ];
+  const publish = () => askToPublish({ name, base: id, about: about(), isNews: true });
+  const discard = () =>
+    confirmThen(`Discard ${title.toLowerCase()}?`, "Published versions and decisions stay.", "Discard", () =>
+      remove(vocabularyPath(id)).then(refresh),
+    );
+  return h(
+    "article",
+    { class: "card version" },
+    h(
+      "header",
+      {},
+      row(h("h2", {}, title), badge("draft")),
+      may("admin") &&
+        row(
+          button("Publish the draft…", publish, { class: "primary" }),
+          button("Discard…", discard, { class: "quiet" }),
+        ),
+    ),
+    hint(description),
+    pendingChanges(id),
+    await flaggedDecisions(name, id, refresh),
+  );
+}
+
+export const versionsPage = aboutVocabulary(async (_, __, versions) => {
+  const published = versions.filter((version) => version.published_at).sort((a, b) => b.version - a.version);
+  const [latest] = published;
+  const cards = published.map((version) => versionCard(version, published));
+  if (!may("curator")) return cards;
+  await caughtUp();
+  const drafts = versions.filter((version) => !version.published_at);
+  const draftCards = drafts.map((draft, at) => draftCard(draft, `Draft ${drafts.length - at}`, latest));
+  return [await Promise.all([nextVersion(latest, drafts.length), ...draftCards]), cards];
 });

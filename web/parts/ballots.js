@@ -1,37 +1,52 @@
 // Casting votes and decisions, and taking them back.
 
-import { call, post, vocabularyPath } from "../lib/api.js";
+import { hasCode, vocabularyPath } from "../lib/api.js";
 import { button } from "../lib/controls.js";
+import { count } from "../lib/format.js";
 import { caller } from "../lib/session.js";
 import { toast } from "../lib/toast.js";
+import { post, unlessGone } from "../lib/writing.js";
 /** @import {Judgement} from "../lib/types.js" */
-
 /**
- * One vote, or any number of an admin's decisions. Gives the id that `undo` takes.
- * @param {string} vocabulary @param {Judgement[]} items @param {boolean} isDecision @param {Record<string, string>} [headers]
- * @returns {Promise<string>}
+ * One vote, or any number of an admin's decisions. Those overrule only the revisions that were `seen`.
+ * @typedef {{vocabulary: string, items: Judgement[], isDecision: boolean, seen?: string[]}} Casting
  */
-export async function cast(vocabulary, items, isDecision, headers) {
-  const [route, body] = isDecision ? ["decisions", { items }] : ["votes", items[0]];
-  return (await call("POST", `${vocabularyPath(vocabulary)}/${route}`, body, headers)).action;
+
+/** @param {Casting} casting @returns {[path: string, body: object]} */
+export function castRequest({ vocabulary, items, isDecision, seen = [] }) {
+  const path = vocabularyPath(vocabulary);
+  return isDecision ? [`${path}/decisions`, { items, seen }] : [`${path}/votes`, items[0]];
 }
 
-/** @param {string} vocabulary @param {string} action */
-export const undo = (vocabulary, action) => post(`${vocabularyPath(vocabulary)}/undo`, { action });
+/** @param {string} vocabulary @param {string} action @returns {[path: string, body: object]} */
+export const undoRequest = (vocabulary, action) => [`${vocabularyPath(vocabulary)}/undo`, { action }];
 
-/** Casts, says so, and offers to undo. @param {string} vocabulary @param {Judgement[]} items @param {boolean} isDecision @param {() => unknown} changed */
-export async function castWithUndo(vocabulary, items, isDecision, changed) {
+/** @param {string} vocabulary @param {string} action */
+export const undo = (vocabulary, action) => post(...undoRequest(vocabulary, action)).catch(unlessGone);
+
+/**
+ * Casts, says so, and offers to undo.
+ * @param {Casting} casting @param {() => unknown} changed Also called if someone else has changed a term.
+ * @param {string} [deed] What to call it, if not by its verdict.
+ */
+export async function castWithUndo(casting, changed, deed) {
+  const { vocabulary, items, isDecision } = casting;
   const voter = caller;
-  const action = await cast(vocabulary, items, isDecision);
+  const { action } = await post(...castRequest(casting)).catch((error) => {
+    if (hasCode(error, "changed")) changed();
+    throw error;
+  });
   // The answer may come after they have signed out.
   if (caller !== voter) return;
   const [{ term, verdict }] = items;
-  const what = items.length > 1 ? `${items.length} terms` : `“${term}”`;
+  const what = items.length > 1 ? count(items.length, "term") : `“${term}”`;
   const takeBack = async () => {
     await undo(vocabulary, action);
     toast("Undone.");
     changed();
   };
-  toast(`${isDecision ? "Decided" : "Voted"} to ${verdict} ${what}.`, { action: button("Undo", takeBack) });
+  toast(`${isDecision ? "Decided" : "Voted"} to ${deed ?? `${verdict} ${what}`}.`, {
+    action: button("Undo", takeBack),
+  });
   changed();
 }

@@ -5,13 +5,20 @@ import { fill, h } from "../lib/dom.js";
 import { count, explain, percent } from "../lib/format.js";
 import { keycap } from "../lib/shortcuts.js";
 import { debounced } from "../lib/time.js";
+import { toast } from "../lib/toast.js";
+import { holdingKeys } from "../lib/type-ahead.js";
 import { hint, unseen } from "../lib/widgets.js";
-import { askForLocalConcept, conceptsByMeaning, conceptsByName, distinct } from "./concepts.js";
+import { conceptsByMeaning, conceptsByName, distinct, otherName, plainName } from "./concepts.js";
+import { askForLocalConcept } from "./local-concepts.js";
 /** @import {Draft} from "./judgement.js" */
 /** @import {Concept} from "../lib/types.js" */
-/** @typedef {{concept: Concept, relation: string}} Choice */
+/**
+ * The miner's proposal gives way to whatever the curator chooses. A pinned choice goes only if it is itself dropped.
+ * @typedef {{concept: Concept, relation: string, isProposal?: boolean, isPinned?: boolean}} Choice
+ */
 
 const MOST_FOUND = 7;
+const OWN_CONCEPT = "If accepted, the term becomes a local concept of its own.";
 const RELATIONS = [
   ["exact", "means exactly"],
   ["broad", "is a kind of (broad)"],
@@ -20,8 +27,11 @@ const RELATIONS = [
 ];
 
 /** @param {Concept} concept */
-function describe({ cui, name, consumer_name, matched_term, score, ingredients }) {
-  const others = new Map([consumer_name, matched_term ?? name].map((other) => [other.toLowerCase(), other]));
+function describe(concept) {
+  const { cui, matched_term = "", score, ingredients } = concept;
+  const name = plainName(concept);
+  const others = new Map([otherName(concept), matched_term].map((other) => [other.toLowerCase(), other]));
+  others.delete("");
   others.delete(name.toLowerCase());
   if (ingredients) others.set("", `a brand of ${ingredients.map((drug) => drug.name).join(", ")}`);
   return [
@@ -32,7 +42,7 @@ function describe({ cui, name, consumer_name, matched_term, score, ingredients }
 }
 
 /** @param {string} vocabulary @param {Draft} draft */
-export function conceptPicker(vocabulary, { term, longForm, proposed, chosen }) {
+export function conceptPicker(vocabulary, { term, longForm, proposed, chosen, ifNone = OWN_CONCEPT }) {
   const list = h("div", { class: "options", role: "group", "aria-label": "Concepts", tabindex: -1 });
   const outcome = h("div", { class: "outcome", "aria-live": "polite" });
   const status = h("p", { class: "hint", role: "status" });
@@ -47,47 +57,57 @@ export function conceptPicker(vocabulary, { term, longForm, proposed, chosen }) 
   let shown = [];
   /** The matches by name of the latest search. @type {Promise<Concept[]>} */
   let named = Promise.resolve([]);
+  /** @type {string | null} */
   let searched = "";
 
   /** @param {Concept} concept */
   const isChosen = ({ cui }) => chosen.some((choice) => choice.concept.cui === cui);
 
+  const announce = () => list.dispatchEvent(new Event("chosen", { bubbles: true }));
+
   /** @param {Choice[]} choices */
   function choose(choices) {
     chosen = choices;
-    list.dispatchEvent(new Event("chosen", { bubbles: true }));
+    announce();
     list.querySelectorAll("input").forEach((box, at) => (box.checked = isChosen(shown[at])));
-    fill(
-      outcome,
-      chosen.map(sense),
-      !chosen.length && hint("No concept is chosen. If accepted, a new term becomes a local concept of its own."),
-    );
+    fill(outcome, chosen.map(sense), !chosen.length && hint(`No concept is chosen. ${ifNone}`));
   }
 
   /** @param {Concept} concept @param {boolean} keepsOthers */
   function toggle(concept, keepsOthers) {
-    const others = keepsOthers ? chosen.filter((choice) => choice.concept.cui !== concept.cui) : [];
+    const others = chosen.filter((choice) => choice.concept.cui !== concept.cui && (keepsOthers || choice.isPinned));
     choose(keepsOthers && isChosen(concept) ? others : [...others, { concept, relation: "exact" }]);
+  }
+
+  /** @param {Concept} concept @param {boolean} keepsProposal */
+  function tick(concept, keepsProposal) {
+    if (!isChosen(concept)) chosen = chosen.filter((choice) => keepsProposal || !choice.isProposal);
+    toggle(concept, true);
   }
 
   /** @param {Choice} choice @param {number} at */
   function sense(choice, at) {
     const isLast = at === chosen.length - 1;
+    const name = plainName(choice.concept);
+    function relate() {
+      Object.assign(choice, { relation: relation.value, isProposal: false });
+      announce();
+    }
     const relation = select(RELATIONS, choice.relation, {
-      "aria-label": `Relation to ${choice.concept.name}`,
+      "aria-label": `Relation to ${name}`,
       "aria-keyshortcuts": isLast && "E",
-      onchange: () => (choice.relation = relation.value),
+      onchange: relate,
       onshortcut: (event) => {
         event.preventDefault();
         relation.selectedIndex = (relation.selectedIndex + 1) % RELATIONS.length;
-        choice.relation = relation.value;
+        relate();
       },
     });
     const drop = button("×", () => toggle(choice.concept, true), {
       class: "quiet",
-      "aria-label": `Drop ${choice.concept.name}`,
+      "aria-label": `Drop ${name}`,
     });
-    return h("p", {}, unseen(term), isLast && keycap("E"), relation, h("strong", {}, choice.concept.name), drop);
+    return h("p", {}, unseen(term), isLast && keycap("E"), relation, h("strong", {}, name), drop);
   }
 
   /** @param {Concept[]} concepts */
@@ -101,7 +121,7 @@ export function conceptPicker(vocabulary, { term, longForm, proposed, chosen }) 
           type: "checkbox",
           checked: isChosen(concept),
           "aria-keyshortcuts": key,
-          onchange: () => toggle(concept, true),
+          onclick: (event) => tick(concept, event.shiftKey),
           onshortcut: (event) => {
             event.preventDefault();
             toggle(concept, event.detail.shiftKey);
@@ -138,8 +158,21 @@ export function conceptPicker(vocabulary, { term, longForm, proposed, chosen }) 
         : "No name matches. These are near in meaning.";
       fill(status, shown.length ? advice : "Nothing was found. Try other words, or make a concept.");
     } catch (error) {
-      if (q === searched) fill(status, explain(error));
+      if (q !== searched) return;
+      // Otherwise the same words could not be searched for again.
+      searched = null;
+      fill(status, explain(error), " ", button("Search again", find, { class: "chip" }));
     }
+  }
+
+  /** Only a match by name is chosen unseen: the nearest in meaning is often wrong. */
+  async function chooseFirst() {
+    find();
+    const [first] = await named.catch(() => []);
+    if (first) toggle(first, false);
+    // The field is left, so that the keys work again.
+    list.focus();
+    return first !== undefined || !search.value.trim();
   }
 
   search.addEventListener("input", debounced(find));
@@ -148,12 +181,8 @@ export function conceptPicker(vocabulary, { term, longForm, proposed, chosen }) 
     if (event.key === "Escape" && !search.closest("dialog")) event.preventDefault();
     if (event.key !== "Enter" || event.isComposing) return;
     event.preventDefault();
-    find();
-    // Only a match by name is chosen unseen: the nearest in meaning is often wrong.
-    const [first] = await named.catch(() => []);
-    if (first) toggle(first, false);
-    // The field is left, so that the keys work again.
-    list.focus();
+    const dropped = await holdingKeys(chooseFirst);
+    if (dropped) toast("No concept was chosen, so the keys that you typed after the search were ignored.");
   });
 
   const create = () =>
@@ -165,14 +194,15 @@ export function conceptPicker(vocabulary, { term, longForm, proposed, chosen }) 
     "div",
     { class: "search" },
     h("span", { class: "keyed" }, search, keycap("/")),
-    button(["None", keycap("0")], () => choose([]), { "aria-keyshortcuts": "0" }),
+    button(["None", keycap("0")], () => choose(chosen.filter((choice) => choice.isPinned)), {
+      "aria-keyshortcuts": "0",
+    }),
     button(["New", unseen(" local concept"), keycap("N")], create, { "aria-keyshortcuts": "N" }),
   );
   offerProposed();
   choose(chosen);
   return {
     element: h("div", { class: "picker" }, tools, list, status, outcome),
-    names: () => chosen.map(({ concept }) => concept.name),
-    senses: () => chosen.map(({ concept, relation }) => ({ cui: concept.cui, relation })),
+    choices: () => chosen,
   };
 }

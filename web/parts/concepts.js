@@ -1,88 +1,91 @@
-// Finding, naming and making concepts.
+// Finding and naming concepts.
 
-import { get, post, vocabularyPath } from "../lib/api.js";
-import { field, form, submit } from "../lib/controls.js";
-import { openDialog } from "../lib/dialog.js";
-import { h } from "../lib/dom.js";
-import { hint, row } from "../lib/widgets.js";
+import { ask, get, vocabularyPath } from "../lib/api.js";
+import { fill, h } from "../lib/dom.js";
 /** @import {Concept} from "../lib/types.js" */
 
 /** Below this score, a runner-up is only noise to read. */
 const PLAUSIBLE = 0.05;
+/** What terminologies add to a name only to file it: `[d]cramp nos (finding)`. */
+const FILING_MARKS = [
+  /^\[[a-z]{1,2}\] ?/i,
+  / \((disorder|finding|procedure|qualifier value|observable entity|substance|body structure|morphologic abnormality|physical object|organism|regime\/therapy|product|occupation|attribute|environment|cell|cell structure|assessment scale|ethnic group|person|geographic location|situation|event|function|specimen|context-dependent category)\)$/,
+  /,? nos$/i,
+];
+
+/** @param {string} name */
+const unfiled = (name) => FILING_MARKS.reduce((text, mark) => text.replace(mark, ""), name) || name;
+
+/** What the pages call a concept. @param {Concept} concept */
+export const plainName = ({ cui, name, consumer_name }) => unfiled(consumer_name || name) || cui;
+
+/** Its professional name, if that says more than the plain one. @param {Concept} concept */
+export function otherName(concept) {
+  const name = unfiled(concept.name);
+  return name.toLowerCase() === plainName(concept).toLowerCase() ? "" : name;
+}
+
+/** @param {Concept} concept */
+export function conceptLabel(concept) {
+  const details = [otherName(concept), concept.cui].filter((detail) => detail && detail !== plainName(concept));
+  return [plainName(concept), " ", h("small", {}, details.join(" · "))];
+}
 
 /** @param {Concept[]} mappings */
 export const plausible = (mappings) => mappings.filter(({ score = 1 }) => score >= PLAUSIBLE);
 
-/** @param {Concept[]} concepts */
+/** @template {{cui: string}} T @param {T[]} concepts */
 export const distinct = (concepts) =>
   concepts.filter(({ cui }, at) => concepts.findIndex((other) => other.cui === cui) === at);
 
-/** @param {string} vocabulary @param {string} q @returns {Promise<Concept[]>} */
-const ownConcepts = async (vocabulary, q) =>
-  (await get(`${vocabularyPath(vocabulary)}/local-concepts`, { q, limit: 3 })).items;
+/** @param {string} vocabulary @param {string} route @param {string} q @returns {Promise<(Concept & {term?: string})[]>} */
+const search = async (vocabulary, route, q) =>
+  (await get(`${vocabularyPath(vocabulary)}/${route}`, { q, limit: 5 })).items;
 
-/** @param {string} vocabulary @param {string} q @returns {Promise<Concept[]>} */
+/** By id, name or term. One that is called just so comes first. @param {string} vocabulary @param {string} q @returns {Promise<Concept[]>} */
 export async function conceptsByName(vocabulary, q) {
-  if (/^(CL?\d{7,}|[A-Z]+:[A-Z]?\d+)$/.test(q)) return [await conceptById(vocabulary, q)].filter(({ name }) => name !== q);
-  const [own, { items }] = await Promise.all([
-    ownConcepts(vocabulary, q),
-    get(`${vocabularyPath(vocabulary)}/complete`, { q, limit: 5 }),
-  ]);
-  const completed = items.map((/** @type {Concept & {term: string}} */ item) => ({ ...item, matched_term: item.term }));
-  return [...completed.slice(0, 1), ...own, ...completed.slice(1)];
+  const routes = ["local-concepts", "concepts", "complete"];
+  const [own, named, completed] = await Promise.all(routes.map((route) => search(vocabulary, route, q)));
+  const [likeliest, ...others] = completed.map((item) => ({ ...item, matched_term: item.term }));
+  const all = distinct([...(likeliest ? [likeliest] : []), ...own, ...others, ...named]);
+  /** @param {Concept} concept */
+  const isCalledSo = (concept) =>
+    [concept.cui, concept.name, plainName(concept), otherName(concept)].some(
+      (name) => name.toLowerCase() === q.toLowerCase(),
+    );
+  return distinct([...all.filter(isCalledSo), ...all]);
 }
 
 /** @param {string} vocabulary @param {string} phrase @returns {Promise<Concept[]>} */
 export const conceptsByMeaning = async (vocabulary, phrase) =>
-  plausible((await post(`${vocabularyPath(vocabulary)}/map`, { phrases: [phrase], limit: 5 })).results[0].mappings);
+  plausible((await ask(`${vocabularyPath(vocabulary)}/map`, { phrases: [phrase], limit: 5 })).results[0].mappings);
 
 /** @type {Map<string, Promise<Concept>>} */
 const known = new Map();
-addEventListener("caller-changed", () => known.clear());
+export const forgetConcepts = () => known.clear();
+for (const type of ["caller-changed", "hashchange"]) addEventListener(type, forgetConcepts);
 
 /** Votes hold only ids. A concept that cannot be read goes by its id. @param {string} vocabulary @param {string} cui */
 export function conceptById(vocabulary, cui) {
-  const path = `${vocabularyPath(vocabulary)}/concepts/${encodeURIComponent(cui)}`;
-  const read = async () => (await ownConcepts(vocabulary, cui)).find((own) => own.cui === cui) ?? (await get(path));
+  const key = `${vocabulary} ${cui}`;
+  const unnamed = { cui, name: cui, consumer_name: cui };
+  async function read() {
+    const own = (await search(vocabulary, "local-concepts", cui)).find((concept) => concept.cui === cui);
+    return own ?? (await search(vocabulary, "concepts", cui))[0] ?? unnamed;
+  }
   const concept =
-    known.get(path) ??
+    known.get(key) ??
     read().catch(() => {
-      known.delete(path);
-      return { cui, name: cui, consumer_name: cui };
+      known.delete(key);
+      return unnamed;
     });
-  known.set(path, concept);
+  known.set(key, concept);
   return concept;
 }
 
-/** @param {string} text CURIEs, with commas between them. */
-function parseCodes(text) {
-  const curies = text.split(",").filter((curie) => curie.trim());
-  return curies.map((curie) => {
-    const [system, ...code] = curie.split(":");
-    return { system: system.trim(), code: code.join(":").trim() };
-  });
-}
-
-/** @param {string} vocabulary @param {string} name @param {(concept: Concept) => void} made */
-export function askForLocalConcept(vocabulary, name, made) {
-  openDialog("New local concept", (close) =>
-    form(
-      async (data) => {
-        const request = Object.fromEntries([...data].filter(([, value]) => value));
-        const codes = parseCodes(String(data.get("codes")));
-        const concept = await post(`${vocabularyPath(vocabulary)}/local-concepts`, { ...request, codes });
-        close();
-        made(concept);
-      },
-      hint("For a meaning that the vocabulary lacks. It is marked as local, and other curators can find it."),
-      field(
-        "Professional name",
-        h("input", { name: "name", value: name, required: true, maxlength: 200, autofocus: true }),
-      ),
-      field("Lay name", h("input", { name: "consumer_name", maxlength: 200 }), "If it differs."),
-      field("Explanation", h("input", { name: "explanation", maxlength: 2000 })),
-      field("Codes", h("input", { name: "codes" }), "Optional, such as SNOMEDCT:12345, ICD10CM:R51.9"),
-      row(submit("Make the concept")),
-    ),
-  );
+/** Shows the id until the name has come. @param {string} vocabulary @param {string} cui */
+export function conceptName(vocabulary, cui) {
+  const element = h("span", {}, cui);
+  conceptById(vocabulary, cui).then((concept) => fill(element, conceptLabel(concept)));
+  return element;
 }

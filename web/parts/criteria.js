@@ -31,7 +31,7 @@ const KEYS = [
   ["R", "Reject"],
   ["S", "Skip for now"],
   ["U", "Undo, and go back"],
-  ["1–9", "Choose a concept. With Shift, add it as another meaning"],
+  ["1–9", "Choose a concept. With Shift, as with Shift and a click, add it as another meaning"],
   ["0", "Choose no concept"],
   ["/", "Search. Enter chooses the first match by name; Esc only leaves the field"],
   ["N", "Make a local concept"],

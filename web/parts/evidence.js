@@ -7,7 +7,8 @@ import { count, number } from "../lib/format.js";
 import { loaded } from "../lib/loading.js";
 import { may } from "../lib/session.js";
 import { badge, disclosure, hint, row } from "../lib/widgets.js";
-import { draftOf, judgementForm } from "./judgement.js";
+import { askForJudgement } from "./judgement-form.js";
+import { draftOf } from "./judgement.js";
 /** @import {Evidence, Example, Job, Suggestion} from "../lib/types.js" */
 
 const MOST_VARIANTS = 6;
@@ -78,7 +79,11 @@ export function examplesOnDemand(vocabulary, term) {
     const jobs = await getAll("/v1/jobs", { status: "succeeded" });
     for (const job of jobs.filter(({ vocabulary_name }) => vocabulary_name === vocabulary).slice(0, JOBS_SEARCHED)) {
       /** @type {{items: Suggestion[]}} */
-      const { items } = await get(`/v1/jobs/${job.id}/suggestions`, { q: term, words: term.split(/[ -]/).length, limit: 200 });
+      const { items } = await get(`/v1/jobs/${job.id}/suggestions`, {
+        q: term,
+        words: term.split(/[ -]/).length,
+        limit: 200,
+      });
       const suggestion = items.find((item) => item.term.toLowerCase() === term.toLowerCase());
       const found = suggestion ? (await fetchEvidence(job, suggestion)).examples : [];
       if (found.length) return h("ul", { class: "examples" }, found.map(marked));
@@ -92,19 +97,13 @@ export function examplesOnDemand(vocabulary, term) {
 
 /** A term that opens its evidence, where a curator can also judge it. @param {Job} job @param {Suggestion} suggestion @param {() => unknown} changed */
 export function termButton(job, suggestion, changed = () => {}) {
-  const onclick = () =>
-    openDialog(suggestion.term, (close) =>
-      h(
-        "div",
-        { class: "columns" },
-        h(
-          "div",
-          { class: "stack" },
-          facts(suggestion),
-          loaded(async () => evidenceView(suggestion, await fetchEvidence(job, suggestion))),
-        ),
-        may("curator") && judgementForm(job.vocabulary_name, () => draftOf(suggestion), changed, close),
-      ),
-    );
-  return h("button", { type: "button", class: "link", onclick }, suggestion.term);
+  const { id, term } = suggestion;
+  function onclick() {
+    const evidence = loaded(async () => evidenceView(suggestion, await fetchEvidence(job, suggestion)));
+    const beside = h("div", { class: "stack" }, facts(suggestion), evidence);
+    const subject = { vocabulary: job.vocabulary_name, term, changed, proposal: draftOf(suggestion) };
+    if (may("curator")) askForJudgement(term, subject, beside);
+    else openDialog(term, () => beside);
+  }
+  return h("button", { type: "button", class: "link", "data-focus": id, onclick }, term);
 }

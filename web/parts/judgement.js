@@ -1,22 +1,28 @@
 // Everything that a vote carries besides its verdict: concepts, labels and a comment.
 
-import { checkbox, form, group } from "../lib/controls.js";
-import { openDialog } from "../lib/dialog.js";
+import { checkbox, group } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
-import { loaded } from "../lib/loading.js";
-import { may } from "../lib/session.js";
+import { remembered } from "../lib/memory.js";
 import { keycap } from "../lib/shortcuts.js";
-import { pause } from "../lib/time.js";
-import { hint, row } from "../lib/widgets.js";
-import { castWithUndo } from "./ballots.js";
 import { conceptPicker } from "./concept-picker.js";
-import { conceptById, conceptsByMeaning, plausible } from "./concepts.js";
+import { plausible } from "./concepts.js";
 import { LABELS } from "./criteria.js";
 /** @import {Choice} from "./concept-picker.js" */
-/** @import {Concept, Judgement, Sense, Suggestion, Verdict} from "../lib/types.js" */
-/** @typedef {{term: string, longForm?: string | null, proposed: Concept[], chosen: Choice[], labels: string[]}} Draft */
+/** @import {Concept, Judgement, Suggestion, Verdict} from "../lib/types.js" */
+/**
+ * `ifNone` says what accepting with no concept does, if not the usual.
+ * @typedef {{term: string, longForm?: string | null, proposed: Concept[], chosen: Choice[], labels: string[],
+ *   comment?: string | null, ifNone?: string}} Draft
+ */
 
-const PROPOSAL_WAIT_MS = 1500;
+/** What the caller has entered and not yet sent, by term. @param {string} vocabulary @returns {Map<string, Partial<Draft>>} */
+const unsentDrafts = (vocabulary) => remembered(`drafts ${vocabulary}`, () => new Map());
+
+/** @param {string} vocabulary @param {string} term */
+export const forgetDraft = (vocabulary, term) => unsentDrafts(vocabulary).delete(term);
+
+/** @param {Choice[]} choices */
+export const sensesOf = (choices) => choices.map(({ concept, relation }) => ({ cui: concept.cui, relation }));
 
 /** “Prediabetic” for “pre diabetic” is a misspelling to the miner, but no improper form. @param {Suggestion} suggestion */
 function isMisspelt({ kind, term, long_form }) {
@@ -31,13 +37,15 @@ export function draftOf(suggestion) {
     term: suggestion.term,
     longForm: suggestion.long_form,
     proposed: plausible(suggestion.mappings),
-    chosen: proposal ? [{ concept: proposal, relation: proposal.relation }] : [],
+    chosen: proposal ? [{ concept: proposal, relation: proposal.relation, isProposal: true }] : [],
     labels: isMisspelt(suggestion) ? ["disparaged"] : [],
   };
 }
 
-/** @param {string} vocabulary @param {Draft} draft */
-export function judgementEditor(vocabulary, draft) {
+/** @param {string} vocabulary @param {Draft} start */
+export function judgementEditor(vocabulary, start) {
+  const drafts = unsentDrafts(vocabulary);
+  const draft = { ...start, ...drafts.get(start.term) };
   const { term, labels } = draft;
   const picker = conceptPicker(vocabulary, draft);
   const boxes = group(
@@ -52,67 +60,32 @@ export function judgementEditor(vocabulary, draft) {
     ),
   );
   const comment = h("input", {
+    value: draft.comment,
     placeholder: "Comment",
     "aria-label": "Comment",
     "aria-keyshortcuts": "C",
     maxlength: 2000,
   });
+  const ticked = () => [...boxes.querySelectorAll("input")].filter((box) => box.checked).map((box) => box.value);
+  const keep = () => drafts.set(term, { chosen: picker.choices(), labels: ticked(), comment: comment.value });
   /** @param {Verdict} verdict @returns {Judgement} */
   function read(verdict) {
-    const labels = [...boxes.querySelectorAll("input")].filter((box) => box.checked).map((box) => box.value);
+    const labels = ticked();
     if (verdict === "accept" && labels.includes("relation"))
       throw new Error("a relation is never a term; reject it, or drop the label");
     // Rejections that named different concepts would count as a dispute.
-    const concepts = verdict === "accept" ? picker.senses() : [];
+    const concepts = verdict === "accept" ? sensesOf(picker.choices()) : [];
     return { term, verdict, concepts, labels, comment: comment.value.trim() || null };
   }
   return {
     element: h(
       "div",
-      { class: "stack editor" },
+      { class: "stack editor", oninput: keep, onchosen: keep },
       picker.element,
       boxes,
       h("span", { class: "keyed" }, comment, keycap("C")),
     ),
-    names: picker.names,
+    concepts: () => picker.choices().map(({ concept }) => concept),
     read,
   };
 }
-
-/** @param {string} vocabulary @param {string} term @param {Sense[]} senses @param {string[]} labels @returns {Promise<Draft>} */
-export async function draftFrom(vocabulary, term, senses, labels) {
-  const [chosen, near] = await Promise.all([
-    Promise.all(senses.map(async ({ cui, relation }) => ({ concept: await conceptById(vocabulary, cui), relation }))),
-    // A vocabulary's first mapping can take minutes, and the picker works without proposals.
-    Promise.race([conceptsByMeaning(vocabulary, term).catch(() => []), pause(PROPOSAL_WAIT_MS).then(() => [])]),
-  ]);
-  return { term, chosen, labels, proposed: [...chosen.map((choice) => choice.concept), ...near] };
-}
-
-/** Outside the queue, an admin decides and a curator votes. @param {string} vocabulary @param {() => Promise<Draft> | Draft} draft @param {() => unknown} changed @param {() => void} close */
-export const judgementForm = (vocabulary, draft, changed, close) =>
-  loaded(async () => {
-    const editor = judgementEditor(vocabulary, await draft());
-    // Enter in a field would press Accept, whatever verdict was meant.
-    editor.element.addEventListener("keydown", (event) => {
-      if (event.key === "Enter" && event.target instanceof HTMLInputElement) event.preventDefault();
-    });
-    return form(
-      async (_, submitter) => {
-        const verdict = submitter?.matches(".reject") ? "reject" : "accept";
-        await castWithUndo(vocabulary, [editor.read(verdict)], may("admin"), changed);
-        close();
-      },
-      editor.element,
-      hint(
-        may("admin")
-          ? "As an admin, you decide this at once."
-          : "This is your vote. It replaces any that you cast on the term.",
-      ),
-      row(h("button", { class: "primary" }, "Accept"), h("button", { class: "reject" }, "Reject")),
-    );
-  });
-
-/** @param {string} title @param {string} vocabulary @param {() => Promise<Draft>} draft @param {() => unknown} changed */
-export const askForJudgement = (title, vocabulary, draft, changed) =>
-  openDialog(title, (close) => judgementForm(vocabulary, draft, changed, close));

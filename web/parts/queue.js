@@ -18,8 +18,9 @@ export class Queue {
   /** @type {Promise<void> | undefined} */
   #extending;
 
-  /** @param {Job} job @param {Query} filter */
-  constructor(job, filter) {
+  /** @param {Job} job @param {Query} filter @param {Set<string>} voted Terms whose votes the server may not have yet. */
+  constructor(job, filter, voted) {
+    this.voted = voted;
     this.job = job;
     this.filter = filter;
   }
@@ -34,7 +35,9 @@ export class Queue {
         unvoted: true,
         cursor: this.#cursor,
       });
-      this.entries.push(...page.items.map((suggestion) => ({ suggestion })));
+      this.entries.push(
+        ...page.items.filter(({ term }) => !this.voted.has(term)).map((suggestion) => ({ suggestion })),
+      );
       this.#cursor = page.next_cursor;
       this.isComplete = !page.next_cursor;
     };

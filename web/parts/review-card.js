@@ -1,77 +1,88 @@
 // One term's review: its decision, each standing vote, and its history.
 
 import { button } from "../lib/controls.js";
-import { fill, h } from "../lib/dom.js";
+import { confirmThen } from "../lib/dialog.js";
+import { h } from "../lib/dom.js";
 import { count, date } from "../lib/format.js";
 import { caller, may } from "../lib/session.js";
 import { badge, disclosure, hint, row } from "../lib/widgets.js";
 import { castWithUndo, undo } from "./ballots.js";
-import { conceptById } from "./concepts.js";
+import { conceptName } from "./concepts.js";
+import { opinion, standingVotes } from "./entry.js";
 import { examplesOnDemand } from "./evidence.js";
-import { askForJudgement, draftFrom } from "./judgement.js";
-/** @import {Ballot, Judgement, Review} from "../lib/types.js" */
+import { askForJudgement } from "./judgement-form.js";
+/** @import {Ballot, Review} from "../lib/types.js" */
 
-/** @param {string} vocabulary @param {string} cui */
-export function conceptName(vocabulary, cui) {
-  const element = h("span", {}, cui);
-  conceptById(vocabulary, cui).then(({ name }) => name !== cui && fill(element, name, " ", h("small", {}, cui)));
-  return element;
+/** @param {string} vocabulary @param {Ballot} ballot @param {() => unknown} changed */
+function undoButton(vocabulary, { action, holder, batch_size, cast_at }, changed) {
+  const takeBack = () => undo(vocabulary, action).then(changed);
+  if (batch_size === 1) return button("Undo", takeBack, { class: "quiet" });
+  const all = count(batch_size, "decision");
+  const consequence = `${holder} decided ${count(batch_size, "term")} together, on ${date(cast_at)}. They can only be undone together.`;
+  const ask = () => confirmThen(`Undo ${all}?`, consequence, `Undo ${all}`, takeBack);
+  return button(`Undo all ${batch_size} of its batch…`, ask, { class: "quiet" });
 }
 
-/** @param {string} vocabulary @param {Omit<Judgement, "term">} judgement */
-function opinion(vocabulary, { verdict, concepts, labels, comment }) {
-  const senses = concepts.map(({ cui, relation }) =>
-    h("span", {}, conceptName(vocabulary, cui), relation !== "exact" && ` (${relation})`),
-  );
+/** @param {Review} review @param {(cui: string) => Element} name */
+function flagNotice({ missing_concepts: missing, is_settled }, name) {
+  const remedy =
+    is_settled && !may("admin")
+      ? "An admin made this decision, so only an admin can mend it."
+      : "Choose another concept to mend it.";
   return h(
-    "div",
-    { class: "opinion" },
-    row(badge(verdict), senses, verdict === "accept" && !senses.length && hint("no concept"), labels.map(badge)),
-    comment && h("q", {}, comment),
+    "p",
+    { class: "notice warn" },
+    h(
+      "span",
+      {},
+      "This import lacks ",
+      missing.map((cui, at) => [at > 0 && " and ", name(cui)]),
+      `, so apps do not get that meaning from it. ${remedy}`,
+    ),
   );
 }
 
-/** @param {string} vocabulary @param {Review} review @param {() => unknown} changed */
-export function reviewCard(vocabulary, review, changed) {
-  const { term, status, decision, history, missing_concepts: missing } = review;
-  const standing = new Map(
-    history.filter((ballot) => !ballot.undone_at && !ballot.is_decision).map((ballot) => [ballot.holder, ballot]),
-  );
-  const start = decision ?? standing.get(caller?.name ?? "")?.judgement;
-  const senses = (start?.concepts ?? []).filter(({ cui }) => !missing.includes(cui));
-  const judge = () =>
-    askForJudgement(term, vocabulary, () => draftFrom(vocabulary, term, senses, start?.labels ?? []), changed);
+/**
+ * @param {string} vocabulary A name, or a draft's id. @param {Review} review @param {() => unknown} changed
+ * @param {string} [published] For a draft, the vocabulary's name. Its latest version can name what the draft lacks.
+ */
+export function reviewCard(vocabulary, review, changed, published = vocabulary) {
+  const { term, status, decision, history, revision, missing_concepts: missing } = review;
+  const standing = standingVotes(review);
+  const name = (/** @type {string} */ cui) => conceptName(missing.includes(cui) ? published : vocabulary, cui);
 
   /** @param {Ballot} ballot */
-  const vote = ({ holder, judgement }) =>
-    h(
+  function vote({ holder, judgement }) {
+    const items = [{ ...judgement, comment: null }];
+    const settle = () => castWithUndo({ vocabulary, items, isDecision: true, seen: [revision] }, changed);
+    return h(
       "li",
       {},
       h("strong", {}, holder),
-      opinion(vocabulary, judgement),
+      opinion(vocabulary, judgement, name),
       may("admin") &&
         !decision &&
-        button("Settle this way", () => castWithUndo(vocabulary, [{ ...judgement, comment: null }], true, changed), {
-          "aria-label": `Settle this way, as ${holder} voted`,
-        }),
+        button("Settle this way", settle, { "aria-label": `Settle this way, as ${holder} voted` }),
     );
+  }
 
   /** @param {Ballot} ballot */
-  function event({ action, holder, is_decision, judgement, cast_at, undone_by, undone_at }) {
-    const mayUndo = !undone_at && (may("admin") || (holder === caller?.name && !is_decision));
-    const takeBack = () => undo(vocabulary, action).then(changed);
+  function event(ballot) {
+    const { holder, is_decision, judgement, cast_at, undone_by, undone_at } = ballot;
+    const mayUndo = may("admin") || (holder === caller?.name && !is_decision);
     return h(
       "li",
       {},
       h("span", {}, `${holder} ${is_decision ? "decided" : "voted"}`, hint(date(cast_at))),
-      opinion(vocabulary, judgement),
+      opinion(vocabulary, judgement, name),
       undone_at
         ? hint(`Undone by ${undone_by}, ${date(undone_at)}`)
-        : mayUndo && button(is_decision ? "Undo, with its whole batch" : "Undo", takeBack, { class: "quiet" }),
+        : mayUndo && undoButton(vocabulary, ballot, changed),
     );
   }
 
   const hidden = review.votes - standing.size;
+  const voteLabel = standing.has(caller?.name ?? "") ? "Change my vote…" : "Vote…";
   return h(
     "article",
     { class: "card review" },
@@ -84,14 +95,9 @@ export function reviewCard(vocabulary, review, changed) {
         missing.length > 0 && badge("flagged"),
         review.was_listed && badge("existing entry"),
       ),
-      button(may("admin") ? "Decide…" : standing.has(caller?.name ?? "") ? "Change my vote…" : "Vote…", judge),
+      button(may("admin") ? "Decide…" : voteLabel, () => askForJudgement(term, { vocabulary, term, changed })),
     ),
-    missing.length > 0 &&
-      h(
-        "p",
-        { class: "notice warn" },
-        `This version lacks ${missing.join(", ")}. The decision stays, but that meaning is left out until the term is remapped.`,
-      ),
+    missing.length > 0 && flagNotice(review, name),
     h(
       "ul",
       { class: "votes" },
@@ -100,12 +106,12 @@ export function reviewCard(vocabulary, review, changed) {
           "li",
           { class: "decision" },
           h("span", {}, h("strong", {}, "Decision"), hint(`by ${decision.by.join(", ")}`)),
-          opinion(vocabulary, decision),
+          opinion(vocabulary, decision, name),
         ),
       [...standing.values()].map(vote),
     ),
     hidden > 0 && hint(`${count(hidden, "vote is", "votes are")} hidden until you cast yours.`),
-    !review.was_listed && examplesOnDemand(vocabulary, term),
+    !review.was_listed && examplesOnDemand(published, term),
     history.length > 0 && disclosure(`History (${history.length})`, h("ol", { class: "votes" }, history.map(event))),
   );
 }

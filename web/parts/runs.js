@@ -1,23 +1,26 @@
 // Jobs and evaluations are started and watched in the same way.
 
 import { refresh } from "../lib/address.js";
-import { ApiError, call, get, getAll, post } from "../lib/api.js";
+import { ApiError, get, getAll } from "../lib/api.js";
 import { button, checkbox, field, fieldGrid, form, group, select, submit } from "../lib/controls.js";
 import { confirmThen } from "../lib/dialog.js";
 import { fill, h } from "../lib/dom.js";
 import { capital, count, date, explain, percent } from "../lib/format.js";
 import { paged } from "../lib/loading.js";
+import { inPlainWords } from "../lib/problems.js";
 import { may } from "../lib/session.js";
 import { pause } from "../lib/time.js";
 import { badge, disclosure, empty, hint, linkButton, row } from "../lib/widgets.js";
-import { followNewestJob, jobName, vocabularyNames } from "./scope.js";
+import { post, remove } from "../lib/writing.js";
+import { followNewestJob, jobInputs, jobName, vocabularyNames } from "./scope.js";
 /** @import {Child} from "../lib/dom.js" */
-/** @import {Corpus, Job} from "../lib/types.js" */
+/** @import {Corpus, Job, Version} from "../lib/types.js" */
 /**
  * @template T
  * @typedef {{collection: string, title: string, verb: string, methods: string[], fields?: Child,
- *   extras?: (data: FormData) => object, results: (run: T) => Child, none: Child}} Kind
+ *   methodLabel?: (method: string) => string, extras?: (data: FormData) => object, results: (run: T) => Child, none: Child}} Kind
  */
+/** @typedef {{corpora: Corpus[], versions: Version[]}} Inputs */
 
 const POLL_MS = 700;
 
@@ -46,9 +49,9 @@ const PARAMETERS = [
 /** @param {Job} run */
 const isActive = ({ status }) => status === "queued" || status === "running";
 
-/** @template T @param {Corpus[]} corpora @param {Kind<T>} kind */
-async function runForm(corpora, { collection, verb, methods, fields, extras }) {
-  const names = vocabularyNames(await getAll("/v1/vocabularies"));
+/** @template T @param {Inputs} inputs @param {Kind<T>} kind @param {string} [usual] The vocabulary of the last run. */
+function runForm({ corpora, versions }, { collection, verb, methods, methodLabel = String, fields, extras }, usual) {
+  const names = vocabularyNames(versions);
   if (!corpora.length || !names.length) {
     return empty(
       "It needs a corpus and a vocabulary",
@@ -57,7 +60,7 @@ async function runForm(corpora, { collection, verb, methods, fields, extras }) {
     );
   }
   const references = h("div");
-  const vocabulary = select(names, null, { name: "vocabulary", onchange: offerReferences });
+  const vocabulary = select(names, usual, { name: "vocabulary", onchange: offerReferences });
   function offerReferences() {
     const others = names.filter((name) => name !== vocabulary.value);
     fill(
@@ -77,6 +80,7 @@ async function runForm(corpora, { collection, verb, methods, fields, extras }) {
       const given = PARAMETERS.filter(({ name }) => data.get(name)).map(({ name }) => [name, Number(data.get(name))]);
       await post(collection, {
         ...lists,
+        name: data.get("name"),
         vocabulary: vocabulary.value,
         parameters: Object.fromEntries(given),
         ...extras?.(data),
@@ -94,12 +98,16 @@ async function runForm(corpora, { collection, verb, methods, fields, extras }) {
         }),
       ),
     ),
-    fieldGrid(field("Vocabulary to extend", vocabulary), fields),
+    fieldGrid(
+      field("Vocabulary to extend", vocabulary),
+      field("Name", h("input", { name: "name", maxlength: 200, placeholder: "Optional" })),
+      fields,
+    ),
     references,
     group(
       "Methods",
       Object.entries(METHODS).map(([name, title]) =>
-        checkbox(name, { name: "methods", value: name, title, checked: methods.includes(name) }),
+        checkbox(methodLabel(name), { name: "methods", value: name, title, checked: methods.includes(name) }),
       ),
     ),
     disclosure(
@@ -112,18 +120,46 @@ async function runForm(corpora, { collection, verb, methods, fields, extras }) {
   );
 }
 
+/** All that a run was given. @param {Job} run @param {Inputs} inputs */
+function settings(run, { corpora, versions }) {
+  /** @param {string} id */
+  function versionName(id) {
+    const found = versions.find((version) => version.id === id);
+    return found ? `${found.name}, version ${found.version}` : "a deleted version";
+  }
+  const isSet = (/** @type {unknown} */ value) => value !== false && value !== null && String(value) !== "";
+  const label = (/** @type {string} */ name) =>
+    PARAMETERS.find((parameter) => parameter.name === name)?.label ?? capital(name.replaceAll("_", " "));
+  const parameters = Object.entries(run.parameters).filter(([, value]) => isSet(value));
+  const pairs = [
+    ["Mined", jobInputs(run, corpora)],
+    ["Vocabulary", versionName(run.vocabulary)],
+    ["References", run.references.map(versionName).join("; ") || "none of its own"],
+    ...parameters.map(([name, value]) => [label(name), value === true ? "yes" : [value].flat().join(", ")]),
+  ];
+  return disclosure(
+    "Its parameters",
+    h(
+      "dl",
+      { class: "keys" },
+      pairs.map(([name, value]) => [h("dt", { class: "hint" }, name), h("dd", {}, value)]),
+    ),
+  );
+}
+
 /**
  * A run that follows its own progress until it ends.
  * @template {Job} T
- * @param {T} run @param {Corpus[]} corpora @param {Kind<T>} kind @param {AbortSignal} signal
+ * @param {T} run @param {Inputs} inputs @param {Kind<T>} kind @param {AbortSignal} signal
  */
-function runCard(run, corpora, { collection, results }, signal) {
+function runCard(run, inputs, { collection, results, methodLabel = String }, signal) {
   const path = `${collection}/${run.id}`;
   const [status, body] = [h("span", { role: "status" }), h("div", { class: "stack" })];
   const [bar, stage] = [h("progress", { "aria-label": "Progress" }), hint()];
-  const remove = () =>
-    confirmThen("Delete these results?", "They cannot be brought back. Votes and decisions stay.", "Delete", () =>
-      call("DELETE", path).then(refresh),
+  const name = jobName(run, inputs.corpora);
+  const askToDelete = () =>
+    confirmThen(`Delete “${name}”?`, "Its results cannot be brought back. Votes and decisions stay.", "Delete", () =>
+      remove(path).then(refresh),
     );
 
   /** @param {T} latest */
@@ -136,10 +172,13 @@ function runCard(run, corpora, { collection, results }, signal) {
     const cancel = may("curator") && button("Cancel", async () => update(await post(`${path}/cancel`)));
     fill(
       body,
-      run.error && h("p", { class: "notice bad" }, explain(run.error)),
+      run.error && h("p", { class: "notice bad" }, explain(inPlainWords(run.error))),
       isActive(run)
         ? [bar, row(stage, cancel)]
-        : row(run.status === "succeeded" && results(run), may("admin") && button("Delete", remove, { class: "quiet" })),
+        : row(
+            run.status === "succeeded" && results(run),
+            may("admin") && button("Delete…", askToDelete, { class: "quiet" }),
+          ),
     );
   }
 
@@ -161,20 +200,25 @@ function runCard(run, corpora, { collection, results }, signal) {
   return h(
     "article",
     { class: "card run" },
-    h("header", {}, row(h("h2", {}, jobName(run, corpora)), status), hint(date(run.created_at))),
-    hint(run.methods.join(", ")),
+    h("header", {}, row(h("h2", {}, name), status), hint(date(run.created_at))),
+    hint(run.methods.map(methodLabel).join(", ")),
+    settings(run, inputs),
     body,
   );
 }
 
 /** The form, and the runs so far. @template {Job} T @param {Kind<T>} kind @param {AbortSignal} signal */
 export async function runsView(kind, signal) {
-  const corpora = await getAll("/v1/corpora");
+  const [corpora, versions] = await Promise.all([getAll("/v1/corpora"), getAll("/v1/vocabularies")]);
+  const inputs = { corpora, versions };
   let isBusy = false;
+  /** @type {string | undefined} */
+  let usual;
   /** @param {T} run */
   function item(run) {
     isBusy ||= isActive(run);
-    return runCard(run, corpora, kind, signal);
+    usual ??= run.vocabulary_name;
+    return runCard(run, inputs, kind, signal);
   }
   const list = await paged(kind.collection, { limit: 10 }, { item, frame: (cards) => cards, none: kind.none });
   // The form folds away while something runs, so that its progress is in view.
@@ -184,7 +228,7 @@ export async function runsView(kind, signal) {
         "details",
         { class: "card new-run", open: !isBusy },
         h("summary", {}, kind.title),
-        await runForm(corpora, kind),
+        runForm(inputs, kind, usual),
       ),
     list,
   ];

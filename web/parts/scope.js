@@ -13,9 +13,23 @@ import { empty, linkButton } from "../lib/widgets.js";
 const last = { job: "", vocabulary: "" };
 
 /** @param {Job} job @param {Corpus[]} corpora */
-export function jobName(job, corpora) {
+export function jobInputs(job, corpora) {
   const names = job.corpora.map((id) => corpora.find((corpus) => corpus.id === id)?.name ?? "deleted corpus");
   return `${names.join(" + ")} → ${job.vocabulary_name}`;
+}
+
+/** A job that was given no name goes by its inputs, and the random end of its id. @param {Job} job @param {Corpus[]} corpora */
+export const jobName = (job, corpora) => job.name ?? `${jobInputs(job, corpora)} #${job.id.slice(-4)}`;
+
+/** Says so if the address compares with a job that is gone. @param {URLSearchParams} params @param {string[][]} otherJobs @param {string} without The address without the comparison. */
+export function goneComparison(params, otherJobs, without) {
+  const since = params.get("new_since");
+  if (!since || otherJobs.some(([id]) => id === since)) return null;
+  return empty(
+    "The job to compare with has been deleted",
+    "So there is no telling which terms are new since then.",
+    linkButton("Show all terms", without, "primary"),
+  );
 }
 
 /** Makes the newest job the one that pages open on. */
@@ -28,7 +42,7 @@ function choose({ params, tools }, name, label, options) {
   const wanted = params.get(name) ?? last[name];
   const isOffered = options.some(([value]) => value === wanted);
   if (params.has(name) && !isOffered)
-    throw new Error(`the address names a ${name} that is gone or is not ready; open the page from the menu`);
+    throw new Error(`that ${name} has been deleted, or is not ready; open the page from the menu`);
   const chosen = (last[name] = isOffered ? wanted : options[0][0]);
   const onchange = (/** @type {{target: HTMLSelectElement}} */ event) =>
     go(here().page, { [name]: event.target.value });
@@ -61,10 +75,17 @@ export const aboutJob = (draw) => async (/** @type {Visit} */ visit) => {
   );
 };
 
-/** The names that have a published version. @param {Version[]} versions */
-export const vocabularyNames = (versions) => [
-  ...new Set(versions.filter((version) => version.published_at).map((version) => version.name)),
-];
+/**
+ * The names that have a published version. The likeliest to be worked on come first: those that are nobody's reference,
+ * and of those the oldest, since references are mostly uploaded later.
+ * @param {Version[]} versions Newest first.
+ */
+export function vocabularyNames(versions) {
+  const published = versions.filter((version) => version.published_at).toReversed();
+  const attached = new Set(published.flatMap((version) => version.references.map(({ name }) => name)));
+  const names = [...new Set(published.map((version) => version.name))];
+  return names.sort((a, b) => Number(attached.has(a)) - Number(attached.has(b)));
+}
 
 /** @param {(name: string, visit: Visit, versions: Version[]) => Promise<Child> | Child} draw */
 export const aboutVocabulary = (draw) => async (/** @type {Visit} */ visit) => {

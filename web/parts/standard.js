@@ -1,15 +1,16 @@
 // The button that fetches the standard vocabulary, and the progress of that import.
 
-import { refresh } from "../lib/address.js";
-import { get, post } from "../lib/api.js";
+import { href, refresh } from "../lib/address.js";
+import { get, vocabularyPath } from "../lib/api.js";
 import { button } from "../lib/controls.js";
-import { confirmThen } from "../lib/dialog.js";
 import { fill, h } from "../lib/dom.js";
 import { capital, explain, percent } from "../lib/format.js";
+import { inPlainWords } from "../lib/problems.js";
 import { may } from "../lib/session.js";
 import { pause } from "../lib/time.js";
 import { toast } from "../lib/toast.js";
-import { hint, row } from "../lib/widgets.js";
+import { hint, linkButton, row } from "../lib/widgets.js";
+import { post } from "../lib/writing.js";
 /** @import {Job} from "../lib/types.js" */
 
 const POLL_MS = 700;
@@ -17,7 +18,15 @@ const POLL_MS = 700;
 /** @param {Job} job */
 const isActive = ({ status }) => status === "queued" || status === "running";
 
-const start = () => post("/v1/imports").then(refresh);
+const start = () => post("/v1/imports", { draft: true }).then(refresh);
+
+/** @param {Job} job */
+async function announce({ vocabulary, vocabulary_name: name }) {
+  const isDraft = !(await get(vocabularyPath(vocabulary))).published_at;
+  const action = linkButton("See its changes", href("versions", { vocabulary: name }));
+  if (isDraft) toast(`Today’s releases are now a draft of “${name}”.`, { action });
+  else toast(`Published the standard vocabulary as “${name}”.`);
+}
 
 /** @param {Job} job @param {AbortSignal} signal */
 function progress(job, signal) {
@@ -33,31 +42,36 @@ function progress(job, signal) {
       // A server that cannot be reached just now is asked again.
       job = await get(path).catch((error) => (error.isRefusal ? { ...job, status: "cancelled" } : job));
     }
-    if (job.status === "succeeded") toast(`Published the standard vocabulary as “${job.vocabulary_name}”.`);
     refresh();
+    // The list shows the outcome too, so a failure here loses nothing.
+    if (job.status === "succeeded") await announce(job).catch(() => {});
   }
   watch();
-  return [bar, row(stage, button("Cancel", () => post(`${path}/cancel`)))];
+  return [
+    bar,
+    row(
+      stage,
+      button("Cancel", () => post(`${path}/cancel`)),
+    ),
+  ];
 }
 
 /** @param {boolean} exists Whether there is a vocabulary called `chv`. */
 function offer(exists) {
   if (!exists) return button("Fetch the standard vocabulary", start, { class: "primary" });
-  const consequence =
-    "This publishes the next version of “chv”, from today’s releases and with every decision so far. Apps get it at once.";
-  const ask = () => confirmThen("Update the standard vocabulary?", consequence, "Fetch and publish", start, "primary");
-  return may("admin") && button("Update the standard vocabulary…", ask);
+  return may("admin") && button("Update the standard vocabulary, as a draft", start);
 }
 
-/** @param {boolean} exists @param {AbortSignal} signal */
-export async function standardImport(exists, signal) {
-  /** @type {Job | undefined} */
-  const latest = (await get("/v1/imports", { limit: 1 })).items[0];
+/** @returns {Promise<Job | undefined>} */
+export const latestImport = async () => (await get("/v1/imports", { limit: 1 })).items[0];
+
+/** @param {Job | undefined} latest @param {boolean} exists @param {AbortSignal} signal */
+export function standardImport(latest, exists, signal) {
   if (latest && isActive(latest)) return h("div", { class: "stack" }, progress(latest, signal));
   return h(
     "div",
     { class: "stack" },
-    latest?.error && h("p", { class: "notice bad" }, explain(latest.error)),
+    latest?.error && h("p", { class: "notice bad" }, explain(inPlainWords(latest.error))),
     row(offer(exists)),
     !exists && hint("The CHV with RxNorm, MeSH, Mondo and HPO, from their publishers. It needs no licence."),
   );

@@ -1,11 +1,13 @@
 // Editing a concept's consumer name and explanation.
 
-import { call, get, vocabularyPath } from "../lib/api.js";
+import { get, vocabularyPath } from "../lib/api.js";
 import { button, field, form, submit } from "../lib/controls.js";
-import { openDialog } from "../lib/dialog.js";
+import { cancelButton, openDialog } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
 import { toast } from "../lib/toast.js";
 import { hint, row } from "../lib/widgets.js";
+import { write } from "../lib/writing.js";
+import { plainName } from "./concepts.js";
 /** @import {Definition} from "../lib/types.js" */
 /** @typedef {{consumer_name?: string | null, explanation?: string | null}} Wording */
 
@@ -18,10 +20,10 @@ export async function askForWording(vocabulary, concept) {
     consumer_name: edited.consumer_name ?? concept.consumer_name,
     explanation: edited.explanation ?? concept.explanation ?? "",
   };
-  openDialog(`Reword “${concept.name}”`, (close) => {
+  openDialog(`Reword “${plainName(concept)}”`, (close) => {
     /** @param {Wording} wording */
     async function save(wording) {
-      await call("PUT", `${path}/${encodeURIComponent(concept.cui)}`, wording);
+      await write("PUT", `${path}/${encodeURIComponent(concept.cui)}`, wording);
       close();
       toast("Saved. Apps get it with the next version.");
     }
@@ -37,7 +39,7 @@ export async function askForWording(vocabulary, concept) {
         "Apps show this, and it may take the professional name’s place in a sentence.",
       ),
       field("Explanation", h("input", { name: "explanation", value: shown.explanation, maxlength: 2000 })),
-      row(submit("Save"), isEdited && button("Use the imported words", () => save({})), button("Cancel", close)),
+      row(submit("Save"), isEdited && button("Use the imported words", () => save({})), cancelButton()),
     );
   });
 }

@@ -183,6 +183,8 @@ impl MiningResult {
                 score,
                 description: mined.description.clone(),
                 status: Status::Open,
+                decision: None,
+                votes: 0,
                 cluster: ClusterOf::new(mined.cluster as u32, mined.distance, &self.clusters[mined.cluster].seeds),
             }
         })

@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 
 use crate::discovery::suggestions::Interpretation;
 use crate::mapping::Mapping;
-use crate::review::Status;
+use crate::review::{MasterVote, Status};
 use crate::vocabulary::SemanticType;
 
 /// What is true of a suggestion whichever method ranks it.
@@ -44,6 +44,12 @@ pub struct Suggestion {
     #[serde(flatten)]
     pub description: Description,
     pub status: Status,
+    /// Present for curators, once it is accepted or rejected.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub decision: Option<MasterVote>,
+    /// How many people's votes on it stand.
+    pub votes: u32,
     pub cluster: ClusterOf,
 }
 

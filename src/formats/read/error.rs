@@ -6,6 +6,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::printable;
 
+/// How many of a file's columns an error lists.
+const MAX_NAMES: usize = 200;
+
 pub(super) type Result<T> = std::result::Result<T, InputError>;
 
 #[derive(Debug, thiserror::Error)]
@@ -13,6 +16,9 @@ pub enum InputError {
     /// The fault is in the user's file.
     #[error("{0}")]
     Unreadable(String),
+    /// It can be read once the user has chosen among its columns.
+    #[error("{detail}")]
+    Columns { detail: String, columns: Vec<String> },
     /// The file goes past the limit that the message names.
     #[error("{0}")]
     TooLarge(String),
@@ -32,9 +38,18 @@ impl InputError {
         Self::Unreadable(format!("this looks like {looks_like}; {accepted}"))
     }
 
+    /// The names may prove to be a post. Unlike a message, they go only to whoever sent the file, as its preview would.
+    pub(super) fn choose_among(names: &[String], detail: String) -> Self {
+        let named = names.iter().filter(|name| !name.trim().is_empty());
+        Self::Columns { detail, columns: named.take(MAX_NAMES).map(|name| name.replace('\0', " ")).collect() }
+    }
+
     pub(super) fn in_file(self, name: &str) -> Self {
         match self {
             Self::Unreadable(why) if !name.is_empty() => Self::Unreadable(format!("{}: {why}", printable(name))),
+            Self::Columns { detail, columns } if !name.is_empty() => {
+                Self::Columns { detail: format!("{}: {detail}", printable(name)), columns }
+            }
             Self::TooLarge(why) if !name.is_empty() => Self::TooLarge(format!("{}: {why}", printable(name))),
             other => other,
         }
@@ -65,8 +80,7 @@ pub(super) fn unless_it_panics<T>(parse: impl FnOnce() -> T) -> Option<T> {
 
 /// Names from a file, for a message.
 pub(super) fn list<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
-    const MOST: usize = 200;
     let mut names = names.into_iter().filter(|name| !name.as_ref().is_empty());
-    let shown: Vec<_> = names.by_ref().take(MOST).map(|name| format!("`{}`", printable(name.as_ref()))).collect();
+    let shown: Vec<_> = names.by_ref().take(MAX_NAMES).map(|name| format!("`{}`", printable(name.as_ref()))).collect();
     shown.join(", ") + if names.next().is_some() { " and more" } else { "" }
 }

@@ -51,7 +51,7 @@ fn note(term: &Term) -> Option<Statement> {
 
 fn describe(scope: &ExportScope, index: &Index, concept: &Concept, synonyms: &[&Term]) -> Vec<Statement> {
     let mut statements = vec![("skos:prefLabel", english(display(concept)))];
-    if scope.includes(false) && !concept.name.trim().is_empty() {
+    if scope.includes(false) && !concept.name.trim().is_empty() && !concept.is_name_retired {
         statements.push(("skos:altLabel", english(&concept.name)));
     }
     statements.extend(synonyms.iter().map(|term| label(term, "skos:altLabel")));

@@ -96,13 +96,35 @@ impl Gate {
     }
 }
 
+/// Another site's form cannot set a header, its scripts are not allowed to send the cookie with one, and the browser
+/// says where either came from.
+fn is_from_own_page(headers: &HeaderMap) -> bool {
+    let text = |name| headers.get(name).and_then(|value| value.to_str().ok());
+    let origin_host = text("origin").and_then(|origin| Some(origin.split_once("://")?.1));
+    // Browsers send `Sec-Fetch-Site` only over HTTPS, or to the same machine.
+    let is_same_origin = match text("sec-fetch-site") {
+        Some(site) => site == "same-origin",
+        None => origin_host.is_some() && origin_host == text("host"),
+    };
+    is_same_origin || headers.contains_key("x-requested-with")
+}
+
+/// A browser's tabs share one cookie, so a tab says whose key it believes to be behind it.
+fn check_expected_caller(headers: &HeaderMap, key: &Key) -> Result<()> {
+    match headers.get("x-expected-key") {
+        Some(expected) if *expected != key.id.to_string() => {
+            Err(Code::WrongCaller.because(format!("{} has since signed in to this browser, in another tab", key.name)))
+        }
+        _ => Ok(()),
+    }
+}
+
 async fn authenticate(app: &App, method: &Method, headers: &HeaderMap) -> Result<Arc<Key>> {
     let bearer = headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
     let credential =
         match (bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")), super::session::token(headers)) {
             (Some((_, secret)), _) => (Secret::from(secret).hash(), false),
-            // Another site's form cannot set a header, and its scripts are not allowed to send the cookie with one.
-            (None, Some(_)) if method != Method::GET && !headers.contains_key("x-requested-with") => {
+            (None, Some(_)) if method != Method::GET && !is_from_own_page(headers) => {
                 return Err(Code::Forbidden
                     .because("with a session cookie, this request also needs an X-Requested-With header"));
             }
@@ -148,6 +170,7 @@ pub async fn admit(State(app): State<App>, path: MatchedPath, mut request: Reque
     let mut admission = None;
     if let Some(needed) = rule.role {
         let key = authenticate(&app, method, request.headers()).await?;
+        check_expected_caller(request.headers(), &key)?;
         check_rate(&app, &key)?;
         if key.role < needed {
             return Err(

@@ -6,11 +6,13 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::App;
+use super::access::Caller;
 use super::extract::{Json, Path, Query};
 use super::idempotency::{IdempotencyKey, Once, begin_once};
+use super::kept_uploads::FileSource;
 use super::paging::{Page, Paging};
 use super::preview::{self, CorpusPreview};
-use super::upload::{FileBytes, Files, Upload};
+use super::upload::{FileBytes, Files};
 use crate::discovery::mining::CorpusKind;
 use crate::formats::read::{self as input, CorpusOptions};
 use crate::server::problem::{Code, Resource, Result};
@@ -27,8 +29,6 @@ struct CorpusUpload {
     /// The file's name by default.
     #[param(max_length = 200)]
     name: Option<String>,
-    /// A hint of the format; the content decides.
-    filename: Option<String>,
     #[param(inline)]
     kind: Option<CorpusKind>,
     /// The columns or fields that hold the text. By default, those that have a usual name or hold prose.
@@ -47,7 +47,7 @@ struct CorpusUpload {
 ///
 /// JSON Lines, JSON, CSV, TSV, xlsx or plain text; packed with gzip, zstd or zip, or not.
 #[utoipa::path(
-    post, path = "/v1/corpora", tag = "Corpora", security(("key" = ["curator"])), params(CorpusUpload, IdempotencyKey),
+    post, path = "/v1/corpora", tag = "Corpora", security(("key" = ["curator"])), params(CorpusUpload, FileSource, IdempotencyKey),
     request_body(content((inline(FileBytes) = "application/octet-stream"), (Files = "multipart/form-data"))),
     responses(
         (status = CREATED, description = "The corpus", body = StoredCorpus),
@@ -56,11 +56,13 @@ struct CorpusUpload {
 )]
 async fn create_corpus(
     State(app): State<App>,
+    caller: Caller,
     Query(query): Query<CorpusUpload>,
+    Query(source): Query<FileSource>,
     once: Once,
     request: Request,
 ) -> Result<Response> {
-    let upload = Upload::receive(&app, request, query.filename.as_deref()).await?;
+    let upload = source.open(&app, &caller, request).await?;
     let name = query.name.as_deref().or(upload.stem()).unwrap_or("corpus").to_owned();
     if name.chars().count() > 200 || name.contains(char::is_control) {
         return Err(Code::InvalidRequest.because("name must be at most 200 printable characters"));

@@ -30,6 +30,9 @@ pub fn routes() -> OpenApiRouter<App> {
 #[derive(Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 struct EvaluationRequest {
+    /// What people call it.
+    #[schema(max_length = 200)]
+    name: Option<String>,
     protocol: Protocol,
     #[schema(min_items = 1, max_items = 100)]
     corpora: Vec<String>,
@@ -84,11 +87,21 @@ async fn create_evaluation(
     Json(request): Json<EvaluationRequest>,
 ) -> Result<Response> {
     let mut work = begin_once!(once, &app, StatusCode::ACCEPTED, &request);
-    let EvaluationRequest { protocol, corpora, vocabulary, references, methods, parameters, folds, sweep, labels } =
-        request;
+    let EvaluationRequest {
+        name,
+        protocol,
+        corpora,
+        vocabulary,
+        references,
+        methods,
+        parameters,
+        folds,
+        sweep,
+        labels,
+    } = request;
     let design = Design { protocol, folds: folds.unwrap_or(DEFAULT_FOLDS), sweep };
     design.validate().map_err(|error| Code::InvalidRequest.because(error))?;
-    let request = JobRequest { corpora, vocabulary, references, methods, parameters };
+    let request = JobRequest { name, corpora, vocabulary, references, methods, parameters };
     let job = jobs::submit(&app, &mut work.transaction, &request, Some(jobs::Evaluation { design, labels })).await?;
     work.commit(&Evaluation::from(job)).await
 }

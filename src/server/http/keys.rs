@@ -72,13 +72,13 @@ async fn get_key(State(app): State<App>, Path(id): Path<String>) -> Result<Json<
 
 /// Revoke a key.
 ///
-/// It stops working on every server within two seconds.
+/// It stops working on every server within two seconds. The last admin's key is refused, with 409.
 #[utoipa::path(
     delete, path = "/v1/keys/{id}", tag = "Keys", security(("key" = ["admin"])),
     responses((status = NO_CONTENT, description = "It is revoked"))
 )]
 async fn revoke_key(State(app): State<App>, Path(id): Path<String>) -> Result<StatusCode> {
-    app.store.revoke_key(parse_id(Resource::Keys, &id)?).await?;
+    app.store.revoke_unless_last_admin(parse_id(Resource::Keys, &id)?).await?;
     app.gate.forget_keys();
     Ok(StatusCode::NO_CONTENT)
 }

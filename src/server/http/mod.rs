@@ -3,6 +3,7 @@
 mod access;
 mod answer;
 mod apps;
+mod browsing;
 mod connections;
 mod corpora;
 mod evaluations;
@@ -13,7 +14,9 @@ mod health;
 mod idempotency;
 mod imports;
 mod jobs;
+mod kept_uploads;
 mod keys;
+mod local_concepts;
 mod mapping;
 mod metrics;
 mod observe;
@@ -75,6 +78,7 @@ struct Shared {
     metrics: metrics::Metrics,
     imports: Semaphore,
     shares: shares::Shares,
+    kept_uploads: kept_uploads::KeptUploads,
 }
 
 impl Deref for App {
@@ -98,11 +102,14 @@ fn api() -> OpenApiRouter<App> {
         vocabularies::routes,
         imports::routes,
         corpora::routes,
+        kept_uploads::routes,
         jobs::routes,
         suggestions::routes,
         evaluations::routes,
         votes::routes,
         reviews::routes,
+        local_concepts::routes,
+        browsing::routes,
         wordings::routes,
         publishing::routes,
         apps::routes,
@@ -159,6 +166,7 @@ fn router(service: Arc<Service>) -> anyhow::Result<Router> {
         service,
         gate: Default::default(),
         metrics: Default::default(),
+        kept_uploads: Default::default(),
         imports: Semaphore::new(IMPORTS_AT_ONCE),
     }));
     let unless_set = |name, value| SetResponseHeaderLayer::if_not_present(name, HeaderValue::from_static(value));

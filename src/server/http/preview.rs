@@ -22,6 +22,8 @@ pub struct CorpusPreview {
     /// The documents that have an author.
     with_author: u64,
     skipped: Vec<Skipped>,
+    /// Those to choose the next three from. Plain text has none.
+    columns: Vec<String>,
     text_fields: Vec<String>,
     author_field: Option<String>,
     time_field: Option<String>,
@@ -51,7 +53,7 @@ pub async fn of_corpus(
 ) -> Result<Response> {
     let preview = move || {
         let mut seen = CorpusPreview::default();
-        let Report { skipped, text_fields, author_field, time_field, .. } = read(&mut |document| {
+        let Report { skipped, columns, text_fields, author_field, time_field, .. } = read(&mut |document| {
             seen.documents += 1;
             seen.words += crate::text::count_words(&document.text) as u64;
             seen.with_author += u64::from(document.author.is_some());
@@ -60,7 +62,7 @@ pub async fn of_corpus(
             }
             ControlFlow::Continue(())
         })?;
-        Ok(Json(CorpusPreview { skipped, text_fields, author_field, time_field, ..seen }).into_response())
+        Ok(Json(CorpusPreview { skipped, columns, text_fields, author_field, time_field, ..seen }).into_response())
     };
     tokio::task::spawn_blocking(preview).await?
 }

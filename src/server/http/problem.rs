@@ -20,6 +20,9 @@ pub struct ProblemBody {
     code: Code,
     /// What to change.
     detail: String,
+    /// The file's columns, where the remedy is to choose among them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    columns: Vec<String>,
 }
 
 impl IntoResponse for Problem {
@@ -31,7 +34,14 @@ impl IntoResponse for Problem {
             Some(resource) => format!("{}; GET /v1/{resource} lists them", self.detail),
             None => self.detail,
         };
-        let body = ProblemBody { r#type: "about:blank", title, status: status.as_u16(), code: self.code, detail };
+        let body = ProblemBody {
+            r#type: "about:blank",
+            title,
+            status: status.as_u16(),
+            code: self.code,
+            detail,
+            columns: self.columns,
+        };
         let mut response = (status, [(header::CONTENT_TYPE, MEDIA_TYPE)], Json(body)).into_response();
         let advice = match self.code {
             Code::Unauthenticated => (header::WWW_AUTHENTICATE, "Bearer"),

@@ -37,7 +37,8 @@ fn cookie(request: &HeaderMap, token: &str, seconds: i32) -> [(header::HeaderNam
 
 /// Exchange the key for a cookie, as the pages do.
 ///
-/// It lasts twelve hours. With the cookie, any request but a GET also needs an `X-Requested-With` header.
+/// It lasts twelve hours. With the cookie, any request but a GET must come from this server's own pages, or have an
+/// `X-Requested-With` header. A request with `X-Expected-Key: ID` gets 409 if another key has signed in since.
 #[utoipa::path(
     post, path = "/v1/session", tag = "Keys", security(("key" = ["reader"])),
     responses((status = CREATED, description = "The key's holder and role", body = Key))

@@ -35,6 +35,8 @@ pub fn routes() -> OpenApiRouter<App> {
 }
 
 fn shown_to(app: &App, role: Role, mut suggestion: Suggestion) -> Suggestion {
+    // A decision names its voters, as the reviews do.
+    suggestion.decision.take_if(|_| role < Role::Curator);
     if !app.shows_restricted_to(role) {
         suggestion.description.withhold_restricted();
     }
@@ -67,7 +69,7 @@ impl MethodChoice {
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 struct SuggestionFilter {
-    /// Text that the term contains, in any case.
+    /// Text that the term contains, in any case, or whole words in any inflection.
     q: Option<String>,
     /// The number of words in the term.
     #[param(maximum = 255)]

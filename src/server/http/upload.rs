@@ -4,7 +4,7 @@ use axum::extract::{FromRequest, Multipart, Request};
 use axum::http::header;
 use bytes::Bytes;
 use futures_util::Stream;
-use tokio::io::AsyncWriteExt;
+use tokio::io::{AsyncSeekExt, AsyncWriteExt};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::App;
@@ -86,10 +86,16 @@ impl Upload {
             file.write_all(&chunk).await?;
         }
         file.flush().await?;
-        let mut file = file.into_inner();
-        tokio::io::AsyncSeekExt::rewind(&mut file).await?;
-        self.handles.push(file);
+        self.handles.push(file.into_inner());
         self.files.push(InputFile { path, name });
+        Ok(())
+    }
+
+    /// Call it before each reading. On some systems, a path under `/dev/fd` shares its handle's position.
+    pub async fn rewind(&mut self) -> Result<()> {
+        for handle in &mut self.handles {
+            handle.rewind().await?;
+        }
         Ok(())
     }
 

@@ -13,9 +13,10 @@ use super::App;
 use super::access::Caller;
 use super::extract::{Json, Path, Query};
 use super::idempotency::{IdempotencyKey, Once, begin_once};
+use super::kept_uploads::FileSource;
 use super::paging::{Page, Paging};
 use super::preview::{self, VocabularyPreview};
-use super::upload::{FileBytes, Files, Upload};
+use super::upload::{FileBytes, Files};
 use crate::formats::read::{self as input, VocabularyOptions};
 use crate::server::problem::{Code, Result};
 use crate::server::store::Window;
@@ -58,8 +59,6 @@ struct VocabularyUpload {
     /// What routes will call it. The file's name by default.
     #[param(max_length = 100)]
     name: Option<String>,
-    /// A hint of the format; the content decides.
-    filename: Option<String>,
     /// For the UMLS or Athena: keep only these sources, such as `CHV`. Repeat it, or separate them with commas.
     #[serde(default)]
     source: Vec<String>,
@@ -79,7 +78,7 @@ struct VocabularyUpload {
 /// Athena's files, or a table of terms and concepts.
 /// Under a new name it is published at once. Under an existing name it needs an admin, and makes a draft.
 #[utoipa::path(
-    post, path = "/v1/vocabularies", tag = "Vocabularies", security(("key" = ["curator"])), params(VocabularyUpload, IdempotencyKey),
+    post, path = "/v1/vocabularies", tag = "Vocabularies", security(("key" = ["curator"])), params(VocabularyUpload, FileSource, IdempotencyKey),
     request_body(content((inline(FileBytes) = "application/octet-stream"), (Files = "multipart/form-data"))),
     responses(
         (status = CREATED, description = "The new version", body = Version),
@@ -90,10 +89,11 @@ async fn create_vocabulary(
     State(app): State<App>,
     caller: Caller,
     Query(query): Query<VocabularyUpload>,
+    Query(source): Query<FileSource>,
     once: Once,
     request: Request,
 ) -> Result<Response> {
-    let upload = Upload::receive(&app, request, query.filename.as_deref()).await?;
+    let upload = source.open(&app, &caller, request).await?;
     let name = query.name.as_deref().or(upload.stem()).map(str::to_owned);
     let options = VocabularyOptions {
         sources: query.source.iter().flat_map(|list| list.split(',')).map(str::to_owned).collect(),

@@ -16,10 +16,11 @@ use super::App;
 use super::access::Caller;
 use super::extract::{Json, Path};
 use super::idempotency::{IdempotencyKey, Once, begin_once};
-use crate::review::{self, CheckedJudgement, Imported, Judgement, Refusal};
+use crate::review::{self, CheckedJudgement, Imported, Judgement, Refusal, Relation, Sense, Verdict};
 use crate::server::problem::{Code, Result};
 use crate::server::store::ballots;
-use crate::server::store::reviews::{self, OwnConcept, Review, ReviewFilter};
+use crate::server::store::own_concepts::{self, OwnConcept};
+use crate::server::store::reviews::{self, Review, ReviewFilter};
 use crate::server::store::vocabularies::Version;
 use crate::server::versions::Loaded;
 
@@ -60,8 +61,9 @@ async fn check(app: &App, vocabulary: &str, mut judgements: Vec<Judgement>) -> R
     }
     let imported = Imported { vocabulary: &loaded.vocabulary, retired: &loaded.retired };
     let is_bulk = judgements.len() > 1;
-    let refuse = |Refusal { place, reason }| {
-        Code::InvalidRequest.because(if is_bulk { format!("items[{place}]: {reason}") } else { reason.to_owned() })
+    let refuse = |Refusal { place, term, reason }| {
+        let which = if is_bulk { format!("`{term}`, items[{place}]: ") } else { String::new() };
+        Code::InvalidRequest.because(which + reason)
     };
     let judgements = review::check_all(judgements, &imported).map_err(refuse)?;
     Ok(Checked { version, judgements, loaded })
@@ -77,25 +79,53 @@ async fn describe(
     Ok(Action { action, items: reviews::list(transaction, version, caller, &filter, 0, i64::MAX).await? })
 }
 
+/// Accepting a retired term with no concept gives it one of its own, as it would a new term. That must be spelled out,
+/// or the decision would only replace the one that retired it, and so bring its old meanings back.
+async fn name_own_concepts(transaction: &mut PgConnection, holder: &str, checked: &mut Checked) -> Result<()> {
+    let Checked { version, judgements, loaded } = checked;
+    let imported = Imported { vocabulary: &loaded.vocabulary, retired: &loaded.retired };
+    for CheckedJudgement { judgement, key, entry } in judgements {
+        if judgement.verdict == Verdict::Accept && judgement.concepts.is_empty() && imported.has_retired(key, entry) {
+            let cui = reviews::local_ids(&mut *transaction, &version.name).await?.cui(&judgement.term);
+            let concept = OwnConcept::local(cui, &judgement.term, holder);
+            own_concepts::create(transaction, &version.name, &concept).await?;
+            judgement.concepts.push(Sense { cui: concept.cui, relation: Relation::Exact });
+        }
+    }
+    Ok(())
+}
+
+/// Makes sure that the vocabulary can name every concept of the judgements.
+async fn adopt_concepts(transaction: &mut PgConnection, holder: &str, checked: &Checked) -> Result<()> {
+    let Checked { version, judgements, loaded } = checked;
+    let mut judgements = judgements.iter().map(|checked| &checked.judgement);
+    let cuis: Vec<&str> =
+        judgements.clone().flat_map(|judgement| &judgement.concepts).map(|sense| sense.cui.as_str()).collect();
+    // The store knows an attached concept only as its sources have it, and perhaps by other ids.
+    for concept in cuis.iter().filter_map(|cui| OwnConcept::attached(&loaded.vocabulary, cui, holder)) {
+        own_concepts::create(transaction, &version.name, &concept).await?;
+    }
+    let Some(cui) = own_concepts::adopt(transaction, version, &cuis, holder).await?.pop() else { return Ok(()) };
+    let naming = judgements.find(|judgement| judgement.concepts.iter().any(|sense| sense.cui == cui));
+    Err(Code::InvalidRequest.because(format!(
+        "`{}`: neither this version nor another vocabulary has the concept `{cui}`; choose another, or make a local one \
+         with POST /v1/vocabularies/{}/local-concepts",
+        naming.map_or("", |judgement| &judgement.term),
+        version.name
+    )))
+}
+
 async fn cast(
     transaction: &mut PgConnection,
     caller: &Caller,
     is_decision: bool,
-    Checked { version, judgements, loaded }: Checked,
+    mut checked: Checked,
+    seen: Option<&[String]>,
 ) -> Result<Action> {
-    let cuis: Vec<&str> =
-        judgements.iter().flat_map(|checked| &checked.judgement.concepts).map(|sense| sense.cui.as_str()).collect();
-    // The store knows an attached concept only as its sources have it, and perhaps by other ids.
-    for concept in cuis.iter().filter_map(|cui| OwnConcept::attached(&loaded.vocabulary, cui, &caller.name)) {
-        reviews::create_concept(transaction, &version.name, &concept).await?;
-    }
-    if let Some(cui) = reviews::adopt_concepts(transaction, &version, &cuis, &caller.name).await?.first() {
-        return Err(Code::InvalidRequest.because(format!(
-            "neither this version nor another vocabulary has the concept `{cui}`; choose another, or make a local one with POST /v1/vocabularies/{}/local-concepts",
-            version.name
-        )));
-    }
-    let cast = ballots::cast(transaction, &version.name, &caller.name, is_decision, &judgements).await?;
+    name_own_concepts(transaction, &caller.name, &mut checked).await?;
+    adopt_concepts(transaction, &caller.name, &checked).await?;
+    let Checked { version, judgements, .. } = checked;
+    let cast = ballots::cast(transaction, &version.name, &caller.name, is_decision, &judgements, seen).await?;
     describe(transaction, &version, caller, cast).await
 }
 
@@ -116,7 +146,7 @@ async fn cast_vote(
 ) -> Result<Response> {
     let checked = check(&app, &vocabulary, vec![vote.clone()]).await?;
     let mut work = begin_once!(once, &app, StatusCode::CREATED, &vote);
-    let Action { action, mut items } = cast(&mut work.transaction, &caller, false, checked).await?;
+    let Action { action, mut items } = cast(&mut work.transaction, &caller, false, checked, None).await?;
     work.commit(&Voted { action, review: items.remove(0) }).await
 }
 
@@ -125,6 +155,10 @@ async fn cast_vote(
 struct Decisions {
     #[schema(min_items = 1, max_items = 5000)]
     items: Vec<Judgement>,
+    /// The `revision` of each decided term that you mean to overrule. If it is given, even empty, the answer is 409
+    /// where a term has a decision that is not among them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seen: Option<Vec<String>>,
 }
 
 /// Make master votes.
@@ -146,7 +180,7 @@ async fn make_decisions(
     }
     let checked = check(&app, &vocabulary, decisions.items.clone()).await?;
     let mut work = begin_once!(once, &app, StatusCode::CREATED, &decisions);
-    let action = cast(&mut work.transaction, &caller, true, checked).await?;
+    let action = cast(&mut work.transaction, &caller, true, checked, decisions.seen.as_deref()).await?;
     work.commit(&action).await
 }
 

@@ -24,6 +24,9 @@ pub struct ImportRequest {
     /// All five by default. Without `chv`, the first in the order of the default is the vocabulary, and names it.
     #[schema(min_items = 1)]
     sources: Option<Vec<Source>>,
+    /// Under an existing name: make a draft, which can be previewed before it is published.
+    #[serde(default)]
+    draft: bool,
 }
 
 /// Queues the import when the transaction commits. `may_replace` allows new versions of names that exist.
@@ -51,7 +54,7 @@ pub async fn submit_import(
     let plan = Plan {
         vocabulary: Uuid::now_v7(),
         vocabulary_name: name,
-        import: Some(Import { sources, requested_by: holder.to_owned(), may_replace }),
+        import: Some(Import { sources, requested_by: holder.to_owned(), may_replace, draft: request.draft }),
         ..Plan::default()
     };
     store::jobs::create(transaction, &plan, &[], service.settings.max_queued_jobs).await
@@ -106,7 +109,8 @@ impl Importer<'_> {
         let uploaded =
             latest.into_iter().flat_map(|latest| latest.references).filter(|reference| reference.origin.is_none());
         attached.extend(uploaded.map(|reference| reference.id.to_string()));
-        self.store(plan.vocabulary, &plan.vocabulary_name, base, attached).await
+        let when_taken = if self.import.draft { WhenTaken::Draft } else { WhenTaken::Publish };
+        self.store(plan.vocabulary, &plan.vocabulary_name, base, attached, when_taken).await
     }
 
     /// The id of a version that holds this release: one from an earlier import, or else a new one.
@@ -124,15 +128,22 @@ impl Importer<'_> {
             return Ok(latest.id);
         }
         let id = Uuid::now_v7();
-        self.store(id, &name, fetched, Vec::new()).await.map(|()| id)
+        self.store(id, &name, fetched, Vec::new(), WhenTaken::Publish).await.map(|()| id)
     }
 
-    async fn store(&mut self, id: Uuid, name: &str, fetched: Fetched, references: Vec<String>) -> Result<()> {
+    async fn store(
+        &mut self,
+        id: Uuid,
+        name: &str,
+        fetched: Fetched,
+        references: Vec<String>,
+        when_taken: WhenTaken,
+    ) -> Result<()> {
         let new = NewVersion {
             id,
             name,
             holder: &self.import.requested_by,
-            when_taken: if self.import.may_replace { WhenTaken::Publish } else { WhenTaken::Refuse },
+            when_taken: if self.import.may_replace { when_taken } else { WhenTaken::Refuse },
             attachments: self.service.attachments(Some(references)),
             origin: Some(fetched.origin.clone()),
         };

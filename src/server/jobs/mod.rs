@@ -24,10 +24,14 @@ use crate::server::store::jobs::{Job, Plan};
 use crate::server::store::{self, corpora, vocabularies};
 
 const MAX_INPUTS: usize = 100;
+const MAX_NAME_CHARS: usize = 200;
 
 #[derive(Debug, Default, Serialize, Deserialize, utoipa::ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct JobRequest {
+    /// What people call it.
+    #[schema(max_length = 200)]
+    pub name: Option<String>,
     /// The ids of the corpora, which are mined as one.
     #[schema(min_items = 1, max_items = 100)]
     pub corpora: Vec<String>,
@@ -63,12 +67,17 @@ fn without_repeats<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
 /// Pins what a request names apart from its corpora, and holds the vocabularies until the transaction ends.
 async fn plan(service: &Service, transaction: &mut PgConnection, request: &JobRequest) -> Result<Plan> {
     request.parameters.validate().map_err(|error| Code::InvalidRequest.because(error))?;
+    let name = request.name.as_deref().map(str::trim).filter(|name| !name.is_empty());
+    if name.is_some_and(|name| name.chars().count() > MAX_NAME_CHARS || name.contains(char::is_control)) {
+        return Err(Code::InvalidRequest.because(format!("name must be at most {MAX_NAME_CHARS} printable characters")));
+    }
     let vocabulary = vocabularies::hold(transaction, &request.vocabulary).await?;
     let mut references = Vec::new();
     for reference in &request.references {
         references.push(vocabularies::hold(transaction, reference).await?.id);
     }
     Ok(Plan {
+        name: name.map(str::to_owned),
         design: None,
         import: None,
         corpora: Vec::new(),

@@ -1,14 +1,15 @@
 //! Casting and undoing votes and decisions. Each write locks its reviews, and then derives their state again.
 
 use foldhash::HashMap;
-use serde_json::json;
-use sqlx::PgConnection;
+use serde_json::{Value, json};
 use sqlx::types::Json;
+use sqlx::{AssertSqlSafe, PgConnection};
 use uuid::Uuid;
 
 use super::Store;
 use super::keys::{Key, Role};
-use crate::review::{self, Ballot, CheckedJudgement};
+use super::reviews::REVISION;
+use crate::review::{self, Ballot, CheckedJudgement, LocalIds};
 use crate::server::problem::{Code, Result};
 
 /// Waits out a publication or a change of quorum, and holds them off until the transaction ends.
@@ -17,18 +18,38 @@ pub(super) async fn hold_quorum(transaction: &mut PgConnection, vocabulary: &str
     Ok(query.bind(vocabulary).fetch_one(transaction).await? as usize)
 }
 
-pub(super) async fn recount(transaction: &mut PgConnection, reviews: &[i64], quorum: usize) -> Result<()> {
-    let query = "SELECT review_id, least(min(reached), $2), jsonb_agg(ballots ORDER BY id) FROM ballots
-        WHERE review_id = ANY ($1) AND undone_at IS NULL GROUP BY review_id";
-    let rows: Vec<(i64, i32, Json<Vec<Ballot>>)> =
+#[derive(sqlx::FromRow)]
+struct StandingBallots {
+    review_id: i64,
+    was_listed: bool,
+    /// The quorum that it has reached, or else today's.
+    quorum: i32,
+    #[sqlx(json)]
+    ballots: Vec<Ballot>,
+}
+
+impl StandingBallots {
+    fn count(&self, ids: &LocalIds) -> Value {
+        let term = review::spelling(&self.ballots);
+        let own_cui = term.filter(|_| !self.was_listed).map(|term| ids.cui(term));
+        let (status, decision) = review::decide(&self.ballots, self.quorum as usize, own_cui.as_deref());
+        json!({"id": self.review_id, "term": term, "status": status, "decision": decision})
+    }
+}
+
+pub(super) async fn recount(
+    transaction: &mut PgConnection,
+    vocabulary: &str,
+    reviews: &[i64],
+    quorum: usize,
+) -> Result<()> {
+    let query = "SELECT reviews.id AS review_id, was_listed, least(min(reached), $2) AS quorum,
+            coalesce(jsonb_agg(ballots ORDER BY ballots.id) FILTER (WHERE ballots.id IS NOT NULL), '[]') AS ballots
+        FROM reviews LEFT JOIN ballots ON review_id = reviews.id AND undone_at IS NULL
+        WHERE reviews.id = ANY ($1) GROUP BY reviews.id";
+    let standing: Vec<StandingBallots> =
         sqlx::query_as(query).bind(reviews).bind(quorum as i32).fetch_all(&mut *transaction).await?;
-    let standing: HashMap<_, _> =
-        rows.iter().map(|(id, quorum, ballots)| (id, (*quorum as usize, &ballots[..]))).collect();
-    let count = |id: &i64| {
-        let (quorum, ballots) = standing.get(id).copied().unwrap_or((quorum, &[]));
-        let (status, decision) = review::decide(ballots, quorum);
-        json!({"id": id, "term": review::spelling(ballots), "status": status, "decision": decision})
-    };
+    let ids = super::reviews::local_ids(&mut *transaction, vocabulary).await?;
     let update = "WITH changed AS (
             UPDATE reviews SET term = coalesce(new.term, reviews.term), status = new.status, decision = new.decision,
                 decided_at = CASE WHEN new.decision = reviews.decision THEN reviews.decided_at WHEN new.decision IS NOT NULL THEN now() END
@@ -37,9 +58,25 @@ pub(super) async fn recount(transaction: &mut PgConnection, reviews: &[i64], quo
         UPDATE ballots SET reached = $3 WHERE id IN (
             SELECT max(ballots.id) FROM changed JOIN ballots ON review_id = changed.id WHERE decision IS NOT NULL AND undone_at IS NULL
             GROUP BY review_id HAVING NOT bool_or(is_decision OR coalesce(reached <= $3, false)))";
-    let counted = Json(reviews.iter().map(count).collect::<Vec<_>>());
+    let counted = Json(standing.iter().map(|review| review.count(&ids)).collect::<Vec<_>>());
     sqlx::query(update).bind(counted).bind(reviews).bind(quorum as i32).execute(transaction).await?;
     Ok(())
+}
+
+/// Refuses if one of some locked reviews has a decision, and is not at one of the revisions that were seen.
+async fn check_seen(transaction: &mut PgConnection, reviews: &[i64], seen: &[String]) -> Result<()> {
+    let query = format!(
+        "SELECT term, status, ARRAY(SELECT jsonb_array_elements_text(decision -> 'by')) FROM reviews
+        WHERE id = ANY ($1) AND decision IS NOT NULL AND {REVISION} <> ALL ($2) ORDER BY id LIMIT 1"
+    );
+    let query = sqlx::query_as::<_, (String, String, Vec<String>)>(AssertSqlSafe(query)).bind(reviews).bind(seen);
+    match query.fetch_optional(transaction).await? {
+        Some((term, status, by)) => Err(Code::Changed.because(format!(
+            "`{term}` has changed meanwhile, and is now {status} by {}; nothing was stored",
+            by.join(", ")
+        ))),
+        None => Ok(()),
+    }
 }
 
 /// Records judgements of distinct terms. Returns the action's id, and the reviews' ids.
@@ -49,6 +86,7 @@ pub async fn cast(
     holder: &str,
     is_decision: bool,
     judgements: &[CheckedJudgement],
+    seen: Option<&[String]>,
 ) -> Result<(Uuid, Vec<i64>)> {
     let quorum = hold_quorum(transaction, vocabulary).await?;
     let keys: Vec<&str> = judgements.iter().map(|checked| &*checked.key).collect();
@@ -61,9 +99,13 @@ pub async fn cast(
     let opened = sqlx::query_as(open).bind(vocabulary).bind(&keys).bind(terms).bind(entries);
     let ids: HashMap<String, i64> = opened.fetch_all(&mut *transaction).await?.into_iter().collect();
     let reviews: Vec<i64> = keys.iter().map(|&key| ids[key]).collect();
+    if let Some(seen) = seen {
+        check_seen(transaction, &reviews, seen).await?;
+    }
     let action = Uuid::now_v7();
-    let insert = "INSERT INTO ballots (action, holder, is_decision, review_id, judgement)
-        SELECT $1, $2, $3, review_id, judgement FROM unnest($4::bigint[], $5::jsonb[]) AS new (review_id, judgement)";
+    let insert = "INSERT INTO ballots (action, holder, is_decision, review_id, judgement, batch_size)
+        SELECT $1, $2, $3, review_id, judgement, cardinality($4::bigint[])
+        FROM unnest($4::bigint[], $5::jsonb[]) AS new (review_id, judgement)";
     let judgements: Vec<_> = judgements.iter().map(|checked| Json(&checked.judgement)).collect();
     sqlx::query(insert)
         .bind(action)
@@ -73,7 +115,7 @@ pub async fn cast(
         .bind(judgements)
         .execute(&mut *transaction)
         .await?;
-    recount(transaction, &reviews, quorum).await?;
+    recount(transaction, vocabulary, &reviews, quorum).await?;
     Ok((action, reviews))
 }
 
@@ -99,7 +141,7 @@ pub async fn undo(
     let reviews: Vec<i64> = sqlx::query_scalar(lock).bind(action).fetch_all(&mut *transaction).await?;
     let mark = "UPDATE ballots SET undone_by = $2, undone_at = now() WHERE action = $1 AND undone_at IS NULL";
     sqlx::query(mark).bind(action).bind(&caller.name).execute(&mut *transaction).await?;
-    recount(transaction, &reviews, quorum).await?;
+    recount(transaction, vocabulary, &reviews, quorum).await?;
     Ok((action, reviews))
 }
 
@@ -118,7 +160,7 @@ impl Store {
         update.bind(vocabulary).bind(i32::from(quorum)).execute(&mut *transaction).await?;
         let undecided = sqlx::query_scalar("SELECT id FROM reviews WHERE vocabulary = $1 AND decision IS NULL");
         let reviews: Vec<i64> = undecided.bind(vocabulary).fetch_all(&mut *transaction).await?;
-        recount(&mut transaction, &reviews, quorum.into()).await?;
+        recount(&mut transaction, vocabulary, &reviews, quorum.into()).await?;
         Ok(transaction.commit().await?)
     }
 }

@@ -45,11 +45,16 @@ pub struct Import {
     pub requested_by: String,
     /// Whether it may publish under names that exist.
     pub may_replace: bool,
+    /// Whether it makes a draft of a vocabulary that exists.
+    #[serde(default)]
+    pub draft: bool,
 }
 
 /// All that a job pins when it is submitted. The same plan gives the same result.
 #[derive(Clone, Debug, Default, Serialize, ToSchema, sqlx::FromRow)]
 pub struct Plan {
+    /// Null if it was given none.
+    pub name: Option<String>,
     pub corpora: Vec<Uuid>,
     /// The id of the version to extend, or of the one that an import publishes.
     pub vocabulary: Uuid,
@@ -130,8 +135,8 @@ pub async fn create(
 ) -> Result<Job> {
     sqlx::query("SELECT pg_advisory_xact_lock(hashtext('layterm queue'))").execute(&mut *transaction).await?;
     let query = sqlx::query_as(
-        r#"INSERT INTO jobs (id, corpora, vocabulary, vocabulary_name, "references", methods, parameters, models, design, import)
-        SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, $10 WHERE (SELECT count(*) FROM jobs WHERE status = 'queued') < $11 RETURNING *"#,
+        r#"INSERT INTO jobs (id, corpora, vocabulary, vocabulary_name, "references", methods, parameters, models, design, import, name)
+        SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11 WHERE (SELECT count(*) FROM jobs WHERE status = 'queued') < $12 RETURNING *"#,
     );
     let query = query
         .bind(Uuid::now_v7())
@@ -144,7 +149,8 @@ pub async fn create(
         .bind(Json(&plan.parameters))
         .bind(Json(&plan.models))
         .bind(plan.design.as_ref().map(Json))
-        .bind(plan.import.as_ref().map(Json));
+        .bind(plan.import.as_ref().map(Json))
+        .bind(&plan.name);
     let job: Job = query.bind(i64::from(most_queued)).fetch_optional(&mut *transaction).await?.ok_or_else(|| {
         Code::QueueFull.because(format!(
             "{most_queued} jobs are waiting; try later, or raise max_queued_jobs (LAYTERM_MAX_QUEUED_JOBS)"

@@ -3,7 +3,7 @@
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use sqlx::PgConnection;
+use sqlx::{PgConnection, PgExecutor};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
@@ -107,6 +107,11 @@ pub async fn create(
         .await?)
 }
 
+pub async fn revoke(executor: impl PgExecutor<'_>, id: Uuid) -> Result<Key> {
+    let query = sqlx::query_as("UPDATE keys SET revoked_at = coalesce(revoked_at, now()) WHERE id = $1 RETURNING *");
+    query.bind(id).fetch_optional(executor).await?.ok_or_else(|| Resource::Keys.not_found())
+}
+
 impl Store {
     /// Registers the operator's admin key, or else makes one if none is valid. Returns the one that it made.
     pub async fn ensure_admin_key(&self, configured: Option<&Secret>) -> Result<Option<Secret>> {
@@ -155,9 +160,18 @@ impl Store {
         query.bind(id).fetch_optional(&self.pool).await?.ok_or_else(|| Resource::Keys.not_found())
     }
 
-    pub async fn revoke_key(&self, id: Uuid) -> Result<Key> {
-        let query =
-            sqlx::query_as("UPDATE keys SET revoked_at = coalesce(revoked_at, now()) WHERE id = $1 RETURNING *");
-        query.bind(id).fetch_optional(&self.pool).await?.ok_or_else(|| Resource::Keys.not_found())
+    /// Revokes a key, unless nobody would be left who can make another.
+    pub async fn revoke_unless_last_admin(&self, id: Uuid) -> Result<Key> {
+        let mut transaction = self.begin().await?;
+        // Two admins may each be revoking the other.
+        sqlx::query("LOCK TABLE keys IN SHARE ROW EXCLUSIVE MODE").execute(&mut *transaction).await?;
+        let query = sqlx::query_scalar("SELECT id FROM keys WHERE role = 'admin' AND revoked_at IS NULL");
+        let admins: Vec<Uuid> = query.fetch_all(&mut *transaction).await?;
+        if admins == [id] {
+            return Err(Code::InUse.because("this is the last admin's key; make another admin first"));
+        }
+        let key = revoke(&mut *transaction, id).await?;
+        transaction.commit().await?;
+        Ok(key)
     }
 }

@@ -1,11 +1,14 @@
 //! All SQL, and the private Postgres.
 
 pub mod ballots;
+pub mod changes;
 mod copy;
 pub mod corpora;
+mod curation;
 pub mod idempotency;
 pub mod jobs;
 pub mod keys;
+pub mod own_concepts;
 mod postgres;
 pub mod publishing;
 mod records;

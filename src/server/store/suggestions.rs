@@ -12,7 +12,7 @@ use crate::discovery::mining::PrivateWords;
 use crate::discovery::suggestions::Kind;
 use crate::discovery::suggestions::{ClusterOf, ClusterSummary, Description, MiningResult, Seed, Suggestion};
 use crate::progress::Progress;
-use crate::review::Status;
+use crate::review::{MasterVote, Status};
 use crate::server::problem::{Resource, Result};
 use crate::text;
 
@@ -141,6 +141,9 @@ pub struct SuggestionRow {
     seeds: Vec<String>,
     #[sqlx(try_from = "String")]
     status: Status,
+    #[sqlx(json(nullable))]
+    decision: Option<MasterVote>,
+    votes: i64,
     pub ranks: Vec<i32>,
     pub scores: Vec<f32>,
     pub features: Vec<f32>,
@@ -157,6 +160,8 @@ impl SuggestionRow {
             score: self.scores[method],
             description: self.description.0,
             status: self.status,
+            decision: self.decision,
+            votes: self.votes as u32,
             cluster: ClusterOf::new(self.cluster as u32, self.distance, &self.seeds),
         }
     }
@@ -166,9 +171,11 @@ impl SuggestionRow {
 /// planner believes of tables that were just filled.
 const DESCRIBE: &str = "
     SELECT found.*, (SELECT seeds[1:5] FROM clusters WHERE attempt = found.attempt AND number = found.cluster) AS seeds,
-        coalesce((SELECT status FROM reviews WHERE vocabulary = wanted.vocabulary AND key = found.key COLLATE \"C\"
-            ORDER BY decided_at DESC NULLS LAST LIMIT 1), 'open') AS status
+        coalesce(review.status, 'open') AS status, review.decision,
+        (SELECT count(DISTINCT holder) FROM ballots WHERE review_id = review.id AND undone_at IS NULL AND NOT is_decision) AS votes
     FROM wanted, LATERAL (SELECT * FROM suggestions WHERE attempt = wanted.attempt AND number = wanted.suggestion LIMIT 1) found
+    LEFT JOIN LATERAL (SELECT * FROM reviews WHERE vocabulary = wanted.vocabulary AND key = found.key COLLATE \"C\"
+        ORDER BY decided_at DESC NULLS LAST LIMIT 1) review ON true
     ORDER BY wanted.rank";
 
 impl Store {
@@ -196,7 +203,10 @@ impl Store {
         if let Some(text) = filter.text.as_deref().filter(|text| !text.trim().is_empty()) {
             // A filter without a word, such as `%`, is in no term.
             let wanted = Some(folded(text)).filter(|words| !words.is_empty());
-            query.push(" AND strpos(folded, ").push_bind(wanted).push(") > 0");
+            query.push(" AND (strpos(folded, ").push_bind(wanted).push(") > 0");
+            // `boobs` is a spelling of `boob`.
+            let whole_words = format!(" {} ", text::term_key(text));
+            query.push(" OR strpos(' ' || key || ' ', ").push_bind(whole_words).push(") > 0)");
         }
         let numbers = [
             ("words =", filter.words.map(u32::from)),

@@ -131,7 +131,7 @@ async fn refresh_reviews(transaction: &mut PgConnection) -> Result<()> {
     for (vocabulary, reviews) in touched {
         let reviews = Vec::from_iter(reviews);
         let quorum = ballots::hold_quorum(transaction, vocabulary).await?;
-        ballots::recount(transaction, &reviews, quorum).await?;
+        ballots::recount(transaction, vocabulary, &reviews, quorum).await?;
         let drop_empty =
             "DELETE FROM reviews WHERE id = ANY ($1) AND NOT EXISTS (SELECT FROM ballots WHERE review_id = reviews.id)";
         sqlx::query(drop_empty).bind(&reviews).execute(&mut *transaction).await?;

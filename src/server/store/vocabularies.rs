@@ -8,6 +8,8 @@ use sqlx::types::Json;
 use sqlx::{PgConnection, PgExecutor};
 use uuid::Uuid;
 
+use super::changes::Comparison;
+use super::curation::Curation;
 use super::references::{self, Attachments, Reference};
 use super::{Store, Window, copy, jobs, records};
 use crate::formats::read::{InputError, Skipped};
@@ -137,7 +139,7 @@ pub async fn create(
     let origin = origin.as_ref();
     let draft = Draft { id, import_id: id, name, number: last + 1, skipped: &skipped, references: &references, origin };
     register(transaction, draft).await?;
-    super::publishing::apply_decisions(transaction, id, name).await?;
+    Curation::derive(transaction, id, name).await?.apply(transaction, id).await?;
     let version = count_rows(transaction, id).await?;
     attachments.check_size(&version)?;
     if exists && when_taken == WhenTaken::Draft { Ok(version) } else { publish(transaction, &version, holder).await }
@@ -181,10 +183,7 @@ pub(super) async fn count_rows(transaction: &mut PgConnection, id: Uuid) -> Resu
 /// Gives a draft its name's next number, records what it changes, and shows it to apps.
 pub(super) async fn publish(transaction: &mut PgConnection, draft: &Version, holder: &str) -> Result<Version> {
     if let Some(previous) = latest(&mut *transaction, &draft.name).await? {
-        let changes = "INSERT INTO changes (vocabulary_id, number, change, term, cui, relation, source, provenance, is_restricted)
-            SELECT vocabulary_id, number, change, term, cui, relation, source, provenance, is_restricted FROM changes_between($1, $2)";
-        sqlx::raw_sql("SET LOCAL work_mem = '128MB'").execute(&mut *transaction).await?;
-        sqlx::query(changes).persistent(false).bind(previous.id).bind(draft.id).execute(&mut *transaction).await?;
+        Comparison { earlier: Some(previous.id), later: draft.id, curation: None }.record(transaction).await?;
     }
     let query = "WITH next AS (
             UPDATE vocabulary_names SET last_version = last_version + 1 WHERE name = $3 RETURNING last_version)

@@ -5,8 +5,9 @@ use serde::Serialize;
 use sqlx::PgConnection;
 
 use super::Store;
+use super::curation::Fact;
 use crate::server::problem::Result;
-use crate::vocabulary::{FactKind, Record};
+use crate::vocabulary::FactKind;
 
 #[derive(Serialize, utoipa::ToSchema, sqlx::FromRow)]
 pub struct ConceptWording {
@@ -20,13 +21,13 @@ pub struct ConceptWording {
 }
 
 /// Today's wordings, as facts of the next version. The newest come last, and so win if two concepts were merged.
-pub(super) async fn facts(transaction: &mut PgConnection, vocabulary: &str) -> Result<Vec<Record>> {
+pub(super) async fn facts(transaction: &mut PgConnection, vocabulary: &str) -> Result<Vec<Fact>> {
     let query = sqlx::query_as("SELECT * FROM concept_wordings WHERE vocabulary = $1 ORDER BY edited_at, cui");
     let wordings: Vec<ConceptWording> = query.bind(vocabulary).fetch_all(transaction).await?;
     let mut facts = Vec::new();
     for ConceptWording { cui, consumer_name, explanation, .. } in wordings {
-        facts.extend(consumer_name.map(|name| Record::fact(&cui, FactKind::ConsumerName, &name)));
-        facts.extend(explanation.map(|text| Record::fact(&cui, FactKind::Explanation, &text)));
+        facts.extend(consumer_name.map(|value| Fact { cui: cui.clone(), kind: FactKind::ConsumerName, value }));
+        facts.extend(explanation.map(|value| Fact { cui, kind: FactKind::Explanation, value }));
     }
     Ok(facts)
 }

@@ -77,10 +77,8 @@ impl CorpusOptions {
         ];
         for (option, chosen) in options {
             if let Some(missing) = chosen.iter().find(|chosen| !names.iter().any(|name| is_same_name(chosen, name))) {
-                let (missing, names) = (list([missing]), list(names));
-                return Err(InputError::Unreadable(format!(
-                    "{option} {missing} is not a column; the columns are {names}"
-                )));
+                let detail = format!("{option} {} is not a column; the columns are {}", list([missing]), list(names));
+                return Err(InputError::choose_among(names, detail));
             }
         }
         Ok(())
@@ -88,10 +86,11 @@ impl CorpusOptions {
 
     pub(super) fn unclear_text(&self, names: &[String]) -> InputError {
         self.check_chosen(names).err().unwrap_or_else(|| {
-            InputError::Unreadable(format!(
+            let detail = format!(
                 "it is unclear which column holds the text; the columns are {}; name one or more with text_field",
                 list(names)
-            ))
+            );
+            InputError::choose_among(names, detail)
         })
     }
 }

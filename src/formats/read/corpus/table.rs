@@ -39,14 +39,18 @@ impl TableReader for DocumentTable<'_, '_> {
                 let cells = sample.iter().map(|row| row.cell(0));
                 self.corpus.check_lone_column(cells.clone().next())?;
                 let remedy = "if it is, name it with text_field, and if not, add a first row `text`";
-                self.headers = Vec::from_iter(heads_table(cells, remedy)?.then(|| (sample[0].line, LONE_HEADER)));
+                let doubt = |error: InputError| InputError::choose_among(&sample[0].cells, error.to_string());
+                let is_headed = heads_table(cells, remedy).map_err(doubt)?;
+                self.headers = Vec::from_iter(is_headed.then(|| (sample[0].line, LONE_HEADER)));
                 self.columns = vec![BARE_TEXT];
             }
             Layout::Headless { width } => {
-                return Err(InputError::Unreadable(format!(
+                let detail = format!(
                     "the table has {width} columns and no header that says which holds the text; \
                      add a first row that calls it `text`, or name its header with text_field"
-                )));
+                );
+                let first = sample.iter().find(|row| row.cells.iter().filter(|cell| !cell.is_empty()).count() > 1);
+                return Err(InputError::choose_among(first.map_or(&[], |row| &row.cells), detail));
             }
         }
         Ok(())

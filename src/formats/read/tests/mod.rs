@@ -62,7 +62,10 @@ fn skipped_lines(report: &Report) -> Vec<u64> {
 
 #[track_caller]
 fn assert_unreadable<T: std::fmt::Debug>(result: Result<T>, words: &str) {
-    assert!(matches!(&result, Err(InputError::Unreadable(why)) if why.contains(words)), "{result:?}");
+    assert!(
+        matches!(&result, Err(InputError::Unreadable(why) | InputError::Columns { detail: why, .. }) if why.contains(words)),
+        "{result:?}"
+    );
 }
 
 fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
