@@ -20,6 +20,7 @@ debug:
 	$(CARGO) build --locked
 
 test: debug node_modules
+	scripts/install.sh curl jq
 	scripts/install.sh pgbouncer
 	LAYTERM_TEST_DATA="$(abspath $(DATA))" $(CARGO) test --locked $(if $(wildcard $(DATA)),-- --include-ignored)
 	scripts/install.sh chromium firefox

@@ -1759,9 +1759,26 @@ paths:
     get:
       tags:
       - Suggestions
-      summary: List a job's clusters of seeds, by falling mean frequency.
+      summary: List a job's clusters, most used first.
+      description: Those of `default` are topics, by meaning. Those of the other methods are simiTerm's, by form.
       operationId: list_clusters
       parameters:
+      - name: method
+        in: query
+        description: 'One of the job''s methods. Without it: `default`, or the job''s first if it did not run that one.'
+        required: false
+        schema:
+          type: string
+          enum:
+          - default
+          - learned
+          - simiterm
+          - context
+          - logistic
+          - cvalue
+          - frequency
+          - bag_of_words
+          - random
       - name: limit
         in: query
         description: How many items to give.
@@ -1790,6 +1807,142 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Page_Cluster'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      security:
+      - key:
+        - reader
+  /v1/jobs/{id}/conflicts:
+    get:
+      tags:
+      - Suggestions
+      summary: List the known terms that the corpus seems to use in another sense, likeliest and most used first.
+      description: |-
+        To add a sense, accept the term with its concepts and the new one. To remap it, accept it with the new one alone. A term
+        that curators have decided is not listed by later jobs.
+      operationId: list_conflicts
+      parameters:
+      - name: status
+        in: query
+        required: false
+        schema:
+          type: string
+          description: Where the review of a term stands.
+          enum:
+          - open
+          - disputed
+          - accepted
+          - rejected
+      - name: unvoted
+        in: query
+        description: Leave out the terms that the caller has voted on.
+        required: false
+        schema:
+          type: boolean
+      - name: limit
+        in: query
+        description: How many items to give.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          default: 50
+          maximum: 200
+          minimum: 1
+      - name: cursor
+        in: query
+        description: The `next_cursor` of the page before.
+        required: false
+        schema:
+          type: string
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: A page of conflicts
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Conflict'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      security:
+      - key:
+        - reader
+  /v1/jobs/{id}/conflicts/{rank}:
+    get:
+      tags:
+      - Suggestions
+      summary: Read a conflict with its examples.
+      operationId: get_conflict
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: rank
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: The conflict
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ConflictDetail'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      security:
+      - key:
+        - reader
+  /v1/jobs/{id}/coverage:
+    get:
+      tags:
+      - Suggestions
+      summary: Measure how much of the corpus's health language a version recognises.
+      description: '`gaps` are the undecided terms that would add most. The first request for a version may take as long as loading it does.'
+      operationId: get_coverage
+      parameters:
+      - name: vocabulary
+        in: query
+        description: 'The version to measure: its id, or a name for its latest. Without it, the latest of the job''s vocabulary.'
+        required: false
+        schema:
+          type: string
+      - name: limit
+        in: query
+        description: How many gaps to give.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          default: 50
+          maximum: 200
+          minimum: 1
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: The coverage
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CoverageReport'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -1856,7 +2009,7 @@ paths:
           - unmapped
       - name: cluster
         in: query
-        description: A cluster's id.
+        description: The id of one of the method's clusters.
         required: false
         schema:
           type: integer
@@ -1917,13 +2070,71 @@ paths:
       security:
       - key:
         - reader
+  /v1/jobs/{id}/groups:
+    get:
+      tags:
+      - Suggestions
+      summary: List the groups of suggestions that mean the same, best first.
+      operationId: list_groups
+      parameters:
+      - name: limit
+        in: query
+        description: How many items to give.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          default: 50
+          maximum: 200
+          minimum: 1
+      - name: cursor
+        in: query
+        description: The `next_cursor` of the page before.
+        required: false
+        schema:
+          type: string
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: A page of groups
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Group'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      security:
+      - key:
+        - reader
   /v1/jobs/{id}/seeds:
     get:
       tags:
       - Suggestions
-      summary: List a job's seeds, most frequent first, with their PCA projection.
+      summary: List a job's seeds, most frequent first, with their places among a method's clusters.
       operationId: list_seeds
       parameters:
+      - name: method
+        in: query
+        description: 'One of the job''s methods. Without it: `default`, or the job''s first if it did not run that one.'
+        required: false
+        schema:
+          type: string
+          enum:
+          - default
+          - learned
+          - simiterm
+          - context
+          - logistic
+          - cvalue
+          - frequency
+          - bag_of_words
+          - random
       - name: limit
         in: query
         description: How many items to give.
@@ -2018,7 +2229,7 @@ paths:
           - unmapped
       - name: cluster
         in: query
-        description: A cluster's id.
+        description: The id of one of the method's clusters.
         required: false
         schema:
           type: integer
@@ -2135,6 +2346,98 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/SuggestionDetail'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      security:
+      - key:
+        - reader
+  /v1/jobs/{id}/timeline:
+    get:
+      tags:
+      - Suggestions
+      summary: Read a term's authors by period, whether or not it is rising.
+      operationId: get_timeline
+      parameters:
+      - name: term
+        in: query
+        description: Any spelling of it.
+        required: true
+        schema:
+          type: string
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: Its use over time
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/UseOverTime'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      security:
+      - key:
+        - reader
+  /v1/jobs/{id}/trends:
+    get:
+      tags:
+      - Suggestions
+      summary: List the terms that are rising, known or new, fastest first.
+      description: |-
+        A term is listed if its share of the health talk has grown by half, and by more than chance explains. A person counts
+        once, and a term's busiest three days do not count. The job's documents need times.
+      operationId: list_trends
+      parameters:
+      - name: since
+        in: query
+        description: |-
+          Compares the use from the start of this day's period on with the use before. Without it, the latest periods that
+          hold a quarter of the corpus's health talk.
+        required: false
+        schema:
+          type: string
+          format: date
+      - name: known
+        in: query
+        description: Only the terms that the job's vocabulary has, or only those that it lacks.
+        required: false
+        schema:
+          type: boolean
+      - name: limit
+        in: query
+        description: How many items to give.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          default: 50
+          maximum: 200
+          minimum: 1
+      - name: cursor
+        in: query
+        description: The `next_cursor` of the page before.
+        required: false
+        schema:
+          type: string
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: A page of rising terms, of which there are at most 500
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TrendPage'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -3552,6 +3855,47 @@ paths:
       security:
       - key:
         - curator
+  /v1/vocabularies/{vocabulary}/votes/batch:
+    post:
+      tags:
+      - Review
+      summary: Vote on several terms, such as a group's.
+      description: All are stored, or none, and one undo takes them all back.
+      operationId: cast_votes
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        description: 'Makes the request safe to repeat for 24 hours: a repeat gets the first answer, and creates nothing.'
+        required: false
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+      - name: vocabulary
+        in: path
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Votes'
+        required: true
+      responses:
+        '201':
+          description: The terms' reviews
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Action'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      security:
+      - key:
+        - curator
   /v1/vocabularies/{vocabulary}/wordings:
     get:
       tags:
@@ -3808,17 +4152,22 @@ components:
       - reworded
     Cluster:
       type: object
-      description: A cluster of seeds. The lower its id, the higher its mean frequency.
+      description: A cluster of terms. The lower its id, the more they are used.
       required:
       - id
+      - name
       - size
       - mean_frequency
       - seeds
+      - new_terms
       properties:
         id:
           type: integer
           format: int32
           minimum: 0
+        name:
+          type: string
+          description: Three of its terms.
         size:
           type: integer
           format: int32
@@ -3831,12 +4180,18 @@ components:
           type: array
           items:
             type: string
-          description: Its most frequent seeds, up to 50.
+          description: 'Up to 50 seeds: by form, the most frequent; by meaning, the most typical health terms.'
+        new_terms:
+          type: array
+          items:
+            type: string
+          description: In a cluster by meaning, up to 50 of the most typical health terms that the vocabulary lacks.
     ClusterOf:
       type: object
-      description: The cluster of known terms that is nearest to a suggestion.
+      description: 'The cluster that is nearest to a suggestion: by meaning under `default`, and else by form, as in simiTerm.'
       required:
       - id
+      - name
       - distance
       - seeds
       properties:
@@ -3844,6 +4199,8 @@ components:
           type: integer
           format: int32
           minimum: 0
+        name:
+          type: string
         distance:
           type: number
           format: float
@@ -3851,7 +4208,13 @@ components:
           type: array
           items:
             type: string
-          description: Its most frequent seeds.
+          description: The first of its seeds.
+        position:
+          type: array
+          items:
+            type: number
+            format: float
+          description: Where the suggestion lies on the map of the seeds. Only clusters by meaning have it.
     Code:
       type: string
       enum:
@@ -4099,6 +4462,84 @@ components:
         edited_at:
           type: string
           format: date-time
+    Conflict:
+      type: object
+      description: A term of the vocabulary that the corpus seems to use in another sense.
+      required:
+      - rank
+      - term
+      - score
+      - frequency
+      - authors
+      - concepts
+      - used_like
+      - long_form
+      - proposal
+      - status
+      - voted
+      properties:
+        rank:
+          type: integer
+          format: int32
+          description: From 1.
+          minimum: 0
+        term:
+          type: string
+          description: The commonest spelling in the text.
+        score:
+          type: number
+          format: float
+          description: Higher where its use fits worse, and where more people use it.
+        frequency:
+          type: integer
+          format: int32
+          minimum: 0
+        authors:
+          type: integer
+          format: int32
+          minimum: 0
+        concepts:
+          type: array
+          items:
+            $ref: '#/components/schemas/Mapping'
+          description: What the vocabulary says it means. Each one's `score` is how well the corpus's use fits it, from 0 to 1.
+        used_like:
+          type: array
+          items:
+            type: string
+          description: The words that the corpus uses most like it.
+        long_form:
+          type:
+          - string
+          - 'null'
+          description: What it stands for here, if the corpus shows that.
+        proposal:
+          oneOf:
+          - $ref: '#/components/schemas/Proposal'
+            description: A concept that fits better, if there is one.
+          - type: 'null'
+        status:
+          $ref: '#/components/schemas/Status'
+        voted:
+          type: boolean
+          description: Whether the caller has voted on it.
+    ConflictDetail:
+      allOf:
+      - $ref: '#/components/schemas/Conflict'
+      - type: object
+        required:
+        - examples
+        - timeline
+        properties:
+          examples:
+            type: array
+            items:
+              $ref: '#/components/schemas/Example'
+            description: Only curators and admins get any, and only while the corpus exists.
+          timeline:
+            oneOf:
+            - $ref: '#/components/schemas/UseOverTime'
+            - type: 'null'
     Corpus:
       type: object
       required:
@@ -4185,6 +4626,55 @@ components:
           items:
             type: string
           description: The start of each of the first documents.
+    Coverage:
+      type: object
+      required:
+      - coverage
+      - mentions
+      - recognised
+      - gaps
+      properties:
+        coverage:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: '`recognised` over `mentions`. Null if there are no mentions.'
+        mentions:
+          type: integer
+          format: int64
+          description: The corpus's mentions of health terms.
+          minimum: 0
+        recognised:
+          type: integer
+          format: int64
+          minimum: 0
+        gaps:
+          type: array
+          items:
+            $ref: '#/components/schemas/Gap'
+          description: The terms that would add most.
+    CoverageReport:
+      allOf:
+      - $ref: '#/components/schemas/Coverage'
+      - type: object
+        required:
+        - vocabulary
+        - versions
+        - definition
+        properties:
+          vocabulary:
+            type: string
+            format: uuid
+            description: The id of the version that was measured.
+          versions:
+            type: array
+            items:
+              $ref: '#/components/schemas/VersionCoverage'
+            description: The latest 24 versions of that name, oldest first.
+          definition:
+            type: string
+            description: What `coverage` means.
     Decisions:
       type: object
       required:
@@ -4253,6 +4743,7 @@ components:
         - authors
         - in_references
         - semantic_types
+        - group_id
         properties:
           term:
             type: string
@@ -4289,6 +4780,13 @@ components:
             items:
               $ref: '#/components/schemas/SemanticType'
             description: Those of the proposal's concept.
+          group_id:
+            type:
+            - integer
+            - 'null'
+            format: int32
+            description: The group of the job's suggestions that mean the same as this one, if there are any.
+            minimum: 0
       description: What is true of a suggestion whichever method ranks it.
     Design:
       type: object
@@ -4494,6 +4992,30 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/NamedConcept'
+    Gap:
+      type: object
+      description: A health term that a version lacks.
+      required:
+      - term
+      - suggestion
+      - mentions
+      - gain
+      properties:
+        term:
+          type: string
+        suggestion:
+          type:
+          - string
+          - 'null'
+          description: Its id among the job's suggestions. Null for a term that the job's own version has.
+        mentions:
+          type: integer
+          format: int64
+          minimum: 0
+        gain:
+          type: number
+          format: double
+          description: What adding it would add to the coverage.
     GivenCode:
       type: object
       required:
@@ -4506,6 +5028,67 @@ components:
         code:
           type: string
       additionalProperties: false
+    Group:
+      type: object
+      description: Suggestions that mean the same.
+      required:
+      - id
+      - members
+      - proposal
+      - local_concept
+      properties:
+        id:
+          type: integer
+          format: int32
+          description: From 0, by the rank of its first member under the job's first method.
+          minimum: 0
+        members:
+          type: array
+          items:
+            $ref: '#/components/schemas/GroupMember'
+        proposal:
+          oneOf:
+          - $ref: '#/components/schemas/Proposal'
+            description: The concept for all of them.
+          - type: 'null'
+        local_concept:
+          type:
+          - string
+          - 'null'
+          description: Where there is no proposal, the name of the one local concept to make for them.
+    GroupMember:
+      type: object
+      required:
+      - suggestion
+      - term
+      - authors
+      - relation
+      - labels
+      - status
+      - voted
+      properties:
+        suggestion:
+          type: string
+          description: Its id among the job's suggestions.
+        term:
+          type: string
+        authors:
+          type: integer
+          format: int32
+          minimum: 0
+        relation:
+          $ref: '#/components/schemas/Relation'
+          description: Its relation to the group's concept.
+        labels:
+          type: array
+          items:
+            $ref: '#/components/schemas/Label'
+          description: 'Those to vote with: `disparaged` for a misspelling.'
+        status:
+          $ref: '#/components/schemas/Status'
+        voted:
+          type: boolean
+          description: Whether the caller has voted on it.
     Health:
       type: object
       required:
@@ -5170,17 +5753,22 @@ components:
           type: array
           items:
             type: object
-            description: A cluster of seeds. The lower its id, the higher its mean frequency.
+            description: A cluster of terms. The lower its id, the more they are used.
             required:
             - id
+            - name
             - size
             - mean_frequency
             - seeds
+            - new_terms
             properties:
               id:
                 type: integer
                 format: int32
                 minimum: 0
+              name:
+                type: string
+                description: Three of its terms.
               size:
                 type: integer
                 format: int32
@@ -5193,7 +5781,12 @@ components:
                 type: array
                 items:
                   type: string
-                description: Its most frequent seeds, up to 50.
+                description: 'Up to 50 seeds: by form, the most frequent; by meaning, the most typical health terms.'
+              new_terms:
+                type: array
+                items:
+                  type: string
+                description: In a cluster by meaning, up to 50 of the most typical health terms that the vocabulary lacks.
         next_cursor:
           type:
           - string
@@ -5231,6 +5824,80 @@ components:
               edited_at:
                 type: string
                 format: date-time
+        next_cursor:
+          type:
+          - string
+          - 'null'
+          description: Null on the last page.
+    Page_Conflict:
+      type: object
+      required:
+      - items
+      - next_cursor
+      properties:
+        items:
+          type: array
+          items:
+            type: object
+            description: A term of the vocabulary that the corpus seems to use in another sense.
+            required:
+            - rank
+            - term
+            - score
+            - frequency
+            - authors
+            - concepts
+            - used_like
+            - long_form
+            - proposal
+            - status
+            - voted
+            properties:
+              rank:
+                type: integer
+                format: int32
+                description: From 1.
+                minimum: 0
+              term:
+                type: string
+                description: The commonest spelling in the text.
+              score:
+                type: number
+                format: float
+                description: Higher where its use fits worse, and where more people use it.
+              frequency:
+                type: integer
+                format: int32
+                minimum: 0
+              authors:
+                type: integer
+                format: int32
+                minimum: 0
+              concepts:
+                type: array
+                items:
+                  $ref: '#/components/schemas/Mapping'
+                description: What the vocabulary says it means. Each one's `score` is how well the corpus's use fits it, from 0 to 1.
+              used_like:
+                type: array
+                items:
+                  type: string
+                description: The words that the corpus uses most like it.
+              long_form:
+                type:
+                - string
+                - 'null'
+                description: What it stands for here, if the corpus shows that.
+              proposal:
+                oneOf:
+                - $ref: '#/components/schemas/Proposal'
+                  description: A concept that fits better, if there is one.
+                - type: 'null'
+              status:
+                $ref: '#/components/schemas/Status'
+              voted:
+                type: boolean
+                description: Whether the caller has voted on it.
         next_cursor:
           type:
           - string
@@ -5303,6 +5970,47 @@ components:
                   oneOf:
                   - $ref: '#/components/schemas/Table'
                   - type: 'null'
+        next_cursor:
+          type:
+          - string
+          - 'null'
+          description: Null on the last page.
+    Page_Group:
+      type: object
+      required:
+      - items
+      - next_cursor
+      properties:
+        items:
+          type: array
+          items:
+            type: object
+            description: Suggestions that mean the same.
+            required:
+            - id
+            - members
+            - proposal
+            - local_concept
+            properties:
+              id:
+                type: integer
+                format: int32
+                description: From 0, by the rank of its first member under the job's first method.
+                minimum: 0
+              members:
+                type: array
+                items:
+                  $ref: '#/components/schemas/GroupMember'
+              proposal:
+                oneOf:
+                - $ref: '#/components/schemas/Proposal'
+                  description: The concept for all of them.
+                - type: 'null'
+              local_concept:
+                type:
+                - string
+                - 'null'
+                description: Where there is no proposal, the name of the one local concept to make for them.
         next_cursor:
           type:
           - string
@@ -5558,7 +6266,7 @@ components:
                 items:
                   type: number
                   format: float
-                description: Its features on the seeds' first three principal components.
+                description: By form, its features on the seeds' first three principal components. By meaning, its place on a map.
         next_cursor:
           type:
           - string
@@ -5608,6 +6316,37 @@ components:
                   minimum: 0
                 cluster:
                   $ref: '#/components/schemas/ClusterOf'
+        next_cursor:
+          type:
+          - string
+          - 'null'
+          description: Null on the last page.
+    Page_Trend:
+      type: object
+      required:
+      - items
+      - next_cursor
+      properties:
+        items:
+          type: array
+          items:
+            allOf:
+            - $ref: '#/components/schemas/Timeline'
+            - type: object
+              required:
+              - rank
+              - growth
+              properties:
+                rank:
+                  type: integer
+                  format: int32
+                  description: From 1, by the growth that its counts show beyond doubt.
+                  minimum: 0
+                growth:
+                  type: number
+                  format: float
+                  description: Its share of the health talk since the date, over its share before, apart from its busiest days.
+            description: A term that is rising.
         next_cursor:
           type:
           - string
@@ -5733,9 +6472,23 @@ components:
           default: 5
           maximum: 12
           minimum: 1
+        from:
+          type:
+          - string
+          - 'null'
+          format: date
+          description: Mine only the documents of this day (UTC) and later. Those without a time are then left out.
+          default: null
+        until:
+          type:
+          - string
+          - 'null'
+          format: date
+          description: Likewise, only those of this day and earlier.
+          default: null
         clusters:
           type: integer
-          description: The k of k-means. It is lowered to a fifth of the number of seeds where those are few.
+          description: The k of k-means. It is lowered where there are few terms to cluster.
           default: 150
           maximum: 1000
           minimum: 1
@@ -5794,6 +6547,50 @@ components:
           digest:
             type: string
             description: Send it when you publish, and exactly these changes are made, or none.
+    Period:
+      type: object
+      description: A period in which something was written.
+      required:
+      - start
+      - authors
+      properties:
+        start:
+          type: string
+          format: date
+        authors:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: How many people wrote anything. Null under the privacy floor.
+          minimum: 0
+    PeriodUnit:
+      type: string
+      description: How long a period is.
+      enum:
+      - day
+      - week
+      - month
+      - year
+    Periods:
+      type: object
+      description: How a job's time is cut up.
+      required:
+      - unit
+      - periods
+      - since
+      properties:
+        unit:
+          $ref: '#/components/schemas/PeriodUnit'
+        periods:
+          type: array
+          items:
+            $ref: '#/components/schemas/Period'
+          description: Oldest first. Those in which nothing was written are left out.
+        since:
+          type: string
+          format: date
+          description: From this day on, use is compared with the use before it.
     Placing:
       type: object
       required:
@@ -6187,7 +6984,7 @@ components:
           items:
             type: number
             format: float
-          description: Its features on the seeds' first three principal components.
+          description: By form, its features on the seeds' first three principal components. By meaning, its place on a map.
     SemanticGroup:
       type: string
       description: What kind of thing a concept is.
@@ -6351,6 +7148,8 @@ components:
         - reasons
         - features
         - examples
+        - group
+        - timeline
         properties:
           ranks:
             type: object
@@ -6377,6 +7176,16 @@ components:
             items:
               $ref: '#/components/schemas/Example'
             description: Only curators and admins get any, and only while the corpus exists.
+          group:
+            oneOf:
+            - $ref: '#/components/schemas/Group'
+              description: It and the suggestions that mean the same, if there are any.
+            - type: 'null'
+          timeline:
+            oneOf:
+            - $ref: '#/components/schemas/UseOverTime'
+              description: Null if the documents have no times, or it is unlike a health term.
+            - type: 'null'
     Summary:
       type: object
       required:
@@ -6389,6 +7198,29 @@ components:
           minimum: 0
         suggestions:
           type: integer
+          minimum: 0
+        min_frequency:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: How often a phrase had to occur. This and the next three are null for a job of an earlier release.
+          minimum: 0
+        groups:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+        conflicts:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+        topics:
+          type:
+          - integer
+          - 'null'
+          description: Clusters by meaning, if the job ran `default`.
           minimum: 0
         logistic:
           oneOf:
@@ -6457,6 +7289,41 @@ components:
           - $ref: '#/components/schemas/Unit'
           - type: 'null'
       additionalProperties: false
+    Timeline:
+      type: object
+      description: A term's use over time.
+      required:
+      - term
+      - known
+      - suggestion
+      - first_used
+      - authors
+      properties:
+        term:
+          type: string
+        known:
+          type: boolean
+          description: Whether the job's vocabulary has it.
+        suggestion:
+          type:
+          - string
+          - 'null'
+          description: Its id among the job's suggestions, if it is new.
+        first_used:
+          type:
+          - string
+          - 'null'
+          format: date
+          description: The start of the period by which `min_authors` people had used it.
+        authors:
+          type: array
+          items:
+            type:
+            - integer
+            - 'null'
+            format: int32
+            minimum: 0
+          description: How many people used it in each of `periods`. Null where fewer than `min_authors` did, or nobody.
     Totals:
       type: object
       description: How many changes there are of each kind.
@@ -6483,6 +7350,10 @@ components:
           type: integer
           format: int64
           description: The terms that both gain and lose a concept. Their rows are among those added and removed.
+    TrendPage:
+      allOf:
+      - $ref: '#/components/schemas/Page_Trend'
+      - $ref: '#/components/schemas/Periods'
     Undo:
       type: object
       properties:
@@ -6499,11 +7370,34 @@ components:
       - codepoints
       - utf16
       - utf8
+    UseOverTime:
+      allOf:
+      - $ref: '#/components/schemas/Timeline'
+      - $ref: '#/components/schemas/Periods'
     Verdict:
       type: string
       enum:
       - accept
       - reject
+    VersionCoverage:
+      type: object
+      required:
+      - id
+      - version
+      - coverage
+      properties:
+        id:
+          type: string
+          format: uuid
+        version:
+          type: integer
+          format: int32
+        coverage:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: Null until the version has been measured, by asking for it as `vocabulary`.
     VersionName:
       type: object
       description: The version that an answer came from.
@@ -6611,6 +7505,18 @@ components:
             type: string
             format: uuid
             description: What `undo` takes.
+    Votes:
+      type: object
+      required:
+      - items
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Judgement'
+          maxItems: 50
+          minItems: 1
+      additionalProperties: false
     Wording:
       type: object
       required:

@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from measures import apps, mapping, ranking
+from measures import apps, mapping, ranking, upkeep
 from measures.bounds import BOUNDS, bound_of
 from measures.files import MissingFile
 from measures.service import Service, serve
@@ -17,6 +17,11 @@ PARTS: dict[str, Callable[[Service], Iterator[Scores]]] = {
     "recovery": ranking.recovery,
     "mapping": mapping.phrases,
     "concepts": mapping.proposals,
+    "trends": upkeep.trends,
+    "conflicts": upkeep.conflicts,
+    "coverage": upkeep.coverage,
+    "groups": upkeep.groups,
+    "topics": upkeep.topics,
     "diary": apps.diary,
     "search": apps.search,
     "notes": apps.notes,

@@ -21,6 +21,8 @@ pub enum Stage {
     Clustering,
     Ranking,
     Mapping,
+    /// Groups, topics, conflicts, trends and coverage.
+    Summarising,
     Evaluating,
     Storing,
     /// This and the next are the two stages of an import.
@@ -40,7 +42,8 @@ impl Stage {
             Stage::Gathering => (0.36, 0.42),
             Stage::Clustering => (0.42, 0.55),
             Stage::Ranking => (0.55, 0.78),
-            Stage::Mapping => (0.78, 0.92),
+            Stage::Mapping => (0.78, 0.89),
+            Stage::Summarising => (0.89, 0.92),
             Stage::Evaluating => (0.42, 0.99),
             Stage::Storing => (0.92, 1.0),
             Stage::Fetching => (0.0, 0.5),

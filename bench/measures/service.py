@@ -44,8 +44,11 @@ class Service:
     @cached_property
     def chv_alone(self) -> str:
         """The id of a vocabulary that has only the CHV's terms."""
+        return self.upload_chv("chv-alone")
+
+    def upload_chv(self, name: str) -> str:
         flat_file = "".join("\t".join(row) + "\n" for row in self.chv_rows)
-        return self.upload("vocabularies", "chv-alone.tsv", flat_file.encode())
+        return self.upload("vocabularies", f"{name}.tsv", flat_file.encode())
 
     @cached_property
     def standard(self) -> str:
@@ -78,18 +81,32 @@ class Service:
             raise MissingFile(f"{self.data} has no corpora/{name}.jsonl.gz, and no such community in {COMMUNITIES}")
         return b"".join(posts)
 
-    def suggestions(self, corpus: str, vocabulary: str, count: int) -> list[Any]:
-        """Mines a corpus with the default settings, and gives the head of the list."""
-        job = self.server.finish("jobs", {"corpora": [self.corpus(corpus)], "vocabulary": vocabulary})
+    def posts(self, name: str) -> list[Any]:
+        with gzip.open(required(self.data / f"corpora/{name}.jsonl.gz")) as lines:
+            return [json.loads(line) for line in lines]
+
+    def upload_posts(self, name: str, posts: list[Any]) -> str:
+        return self.upload("corpora", f"{name}.jsonl", "".join(json.dumps(post) + "\n" for post in posts).encode())
+
+    def mine(self, corpus_id: str, vocabulary: str) -> str:
+        """The path of a finished job with the default settings."""
+        return f"/v1/jobs/{self.server.finish('jobs', {'corpora': [corpus_id], 'vocabulary': vocabulary})['id']}"
+
+    def items(self, path: str, filters: dict[str, object] | None = None, count: int = sys.maxsize) -> list[Any]:
+        """A list, or the head of it."""
         items: list[Any] = []
-        query: dict[str, object] = {"limit": PAGE_SIZE}
+        query: dict[str, object] = {"limit": PAGE_SIZE, **(filters or {})}
         while len(items) < count:
-            page = self.get(f"/v1/jobs/{job['id']}/suggestions", query)
+            page = self.get(path, query)
             items += page["items"]
             if page["next_cursor"] is None:
                 break
             query["cursor"] = page["next_cursor"]
         return items[:count]
+
+    def suggestions(self, corpus: str, vocabulary: str, count: int) -> list[Any]:
+        """Mines a corpus with the default settings, and gives the head of the list."""
+        return self.items(f"{self.mine(self.corpus(corpus), vocabulary)}/suggestions", count=count)
 
     def get(self, path: str, query: dict[str, object]) -> Any:
         return self.server.call("GET", f"{path}?{urllib.parse.urlencode(query)}")

@@ -22,6 +22,7 @@ use utoipa::ToSchema;
 pub use annotate::{Annotation, Selection};
 pub use complete::Completion;
 pub use expand::Expansion;
+pub use matcher::is_everyday;
 pub use offsets::Unit;
 pub use reading::Method;
 pub use simplify::{Simplified, Style};

@@ -8,6 +8,7 @@ mod keys;
 mod local;
 mod logging;
 mod mine;
+mod reports;
 mod serve;
 mod spark;
 mod train;

@@ -6,6 +6,8 @@ mod byte_vectors;
 pub mod encoder;
 mod features;
 mod hash;
+pub mod k_means;
+pub mod layout;
 mod linear;
 pub mod model_file;
 mod network;

@@ -22,6 +22,9 @@ const ROUTES: &str = "
     admin   POST V/decisions, POST V/versions, PATCH V/review
     reader  GET /v1/vocabularies, GET /v1/vocabularies/{vocabulary}, GET /v1/corpora, GET /v1/corpora/{id}
     reader  GET /v1/jobs, GET /v1/jobs/{id}, GET /v1/jobs/{id}/clusters, GET /v1/jobs/{id}/seeds
+    reader  GET /v1/jobs/{id}/trends, GET /v1/jobs/{id}/timeline, GET /v1/jobs/{id}/groups, GET /v1/jobs/{id}/coverage
+    reader  GET /v1/jobs/{id}/conflicts, GET /v1/jobs/{id}/conflicts/{rank}
+    curator POST V/votes/batch
     reader  GET /v1/evaluations, GET /v1/evaluations/{id}, GET /v1/evaluations/{id}/export
     curator POST /v1/evaluations, POST /v1/evaluations/{id}/cancel
     admin   DELETE /v1/evaluations/{id}

@@ -13,7 +13,7 @@ use crate::mining::{counting_all, reader, vocabulary};
 #[test]
 fn every_list_pages_to_its_end_at_any_size() {
     let app = TestApp::start();
-    let request = app.upload_sample();
+    let request = crate::upkeep::upload_forum(&app);
     let job = app.mine(&extended(&request, json!({"parameters": {"min_authors": 5}})));
     for name in ["one", "two", "three"] {
         app.holder(name, "reader");
@@ -51,6 +51,9 @@ fn every_list_pages_to_its_end_at_any_size() {
         ("/v1/jobs/{id}/suggestions", of_job("suggestions")),
         ("/v1/jobs/{id}/clusters", of_job("clusters")),
         ("/v1/jobs/{id}/seeds", of_job("seeds")),
+        ("/v1/jobs/{id}/groups", of_job("suggestion_groups")),
+        ("/v1/jobs/{id}/conflicts", of_job("conflicts")),
+        ("/v1/jobs/{id}/trends", "rising_terms, unnest(terms) WHERE period = 10".to_owned()),
         ("/v1/vocabularies/{vocabulary}/reviews", "reviews".to_owned()),
         ("/v1/vocabularies/{vocabulary}/local-concepts", "own_concepts".to_owned()),
         ("/v1/vocabularies/{vocabulary}/wordings", "concept_wordings".to_owned()),

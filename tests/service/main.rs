@@ -30,5 +30,6 @@ mod sharing;
 mod standard;
 mod term_key;
 mod upgrade;
+mod upkeep;
 mod uploads;
 mod wordings;

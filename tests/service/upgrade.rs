@@ -70,6 +70,9 @@ fn check_reviews(app: &TestApp) {
 
 fn check_job(app: &TestApp) {
     let job = format!("/v1/jobs/{}", text(&app.all("/v1/jobs")[0]["id"]));
+    app.get(&format!("{job}/conflicts")).expect_problem(422, "invalid_request", "mine its corpora again");
+    let cluster = &app.all(&format!("{job}/clusters"))[0];
+    assert!(text(&cluster["name"]).starts_with(text(&cluster["seeds"][0])), "{cluster}");
     let accepted = app.all(&format!("{job}/suggestions?status=accepted"));
     assert!(column(&accepted, "term").contains(&"type II flare"), "{accepted:?}");
     app.post(&format!("{V}/decisions"), json!({"items": [{"term": "beta agonist", "verdict": "reject"}]})).expect(201);

@@ -24,6 +24,7 @@ CORPUS = Path(os.environ.get("LAYTERM_SPARK_CORPUS", ROOT / "assets/sample/posts
 VOCABULARY = Path(os.environ.get("LAYTERM_SPARK_VOCABULARY", ROOT / "assets/sample/vocabulary.tsv"))
 SPARK = Path(pyspark.__file__).parent
 METHODS = ["default", "simiterm"]
+TRENDS = "trends?since=2025-10-01"
 
 
 def free_port():
@@ -68,6 +69,7 @@ class Site:
         while self.call(f"jobs/{job}")["status"] in ("queued", "running"):
             time.sleep(0.1)
         self.expected = self.suggestions(job)
+        self.expected_reports = self.reports(job)
 
     def call(self, path, body=None):
         return json.load(
@@ -84,6 +86,9 @@ class Site:
                 page = self.call(f"jobs/{job}/suggestions?limit=200&method={method}&cursor={page['next_cursor']}")
                 items += page["items"]
         return items
+
+    def reports(self, job):
+        return [self.call(f"jobs/{job}/{path}") for path in [TRENDS, "conflicts", "groups", "coverage"]]
 
     def submit(self, script, *arguments):
         settings = ["spark.driver.host=127.0.0.1", "spark.ui.enabled=false", "spark.log.level=ERROR"]
@@ -107,6 +112,7 @@ def test_the_suggestions_equal_one_machines_though_an_executor_is_killed(site):
     assert driver.wait() == 0 and killed, lines
     suggestions = site.suggestions(lines[-1])
     assert len(suggestions) > 100 and suggestions == site.expected
+    assert site.reports(lines[-1]) == site.expected_reports and site.expected_reports[0]["items"]
     examples = site.call(f"jobs/{lines[-1]}/suggestions/{suggestions[0]['id']}")["examples"]
     spellings = [suggestions[0]["term"], *suggestions[0]["variants"]]
     assert len(examples) >= 3 and all(

@@ -16,7 +16,8 @@
  * @typedef {{id: string, name: string | null, status: string, stage: string | null, progress: number, error: string | null,
  *   corpora: string[], vocabulary_name: string, methods: string[], created_at: string,
  *   vocabulary: string, references: string[], parameters: Record<string, number | boolean | string[] | null>,
- *   timings: Record<string, number>, summary: {seeds: number, suggestions: number} | null}} Job
+ *   timings: Record<string, number>,
+ *   summary: {seeds: number, suggestions: number, conflicts: number | null, topics: number | null} | null}} Job
  */
 /** @typedef {{columns: string[], rows: ({method: string} & Record<string, number>)[]}} Results */
 /** @typedef {Job & {protocol: string, folds: number, table: Results, curves: Results}} Evaluation */
@@ -41,11 +42,28 @@
  *   authors: number, kind: string, long_form: string | null, mappings: Concept[], in_references: boolean,
  *   proposal: (Concept & {relation: string}) | null,
  *   semantic_types: {name: string}[], status: string, decision?: Decision, votes: number,
- *   cluster: {id: number, seeds: string[]}}} Suggestion
+ *   group_id: number | null, cluster: {id: number, name: string, seeds: string[], position?: number[]}}} Suggestion
  */
 /** @typedef {{text: string, start: number, end: number}} Example */
-/** @typedef {{reasons: string[], examples: Example[], ranks: Record<string, {rank: number}>}} Evidence */
-/** @typedef {{id: number, size: number, seeds: string[]}} Cluster */
+/**
+ * @typedef {{reasons: string[], examples: Example[], ranks: Record<string, {rank: number}>, group: Group | null,
+ *   timeline: (Timeline & Periods) | null}} Evidence
+ */
+/** @typedef {{term: string, relation: string, labels: string[], status: string, voted: boolean}} Member */
+/** @typedef {{members: Member[], proposal: Concept | null, local_concept: string | null}} Group */
+/** @typedef {{unit: string, periods: {start: string}[], since: string}} Periods */
+/** @typedef {{term: string, known: boolean, suggestion: string | null, first_used: string | null, authors: (number | null)[]}} Timeline */
+/** @typedef {Timeline & {rank: number, growth: number}} Trend */
+/**
+ * @typedef {{rank: number, term: string, authors: number, concepts: Concept[], used_like: string[], status: string,
+ *   long_form: string | null, proposal: (Concept & {relation: string}) | null}} Conflict
+ */
+/**
+ * @typedef {{coverage: number | null, mentions: number, recognised: number, definition: string,
+ *   gaps: {term: string, suggestion: string | null, mentions: number, gain: number}[],
+ *   versions: {id: string, version: number, coverage: number | null}[]}} Coverage
+ */
+/** @typedef {{id: number, name: string, size: number, seeds: string[]}} Cluster */
 /** @typedef {{term: string, frequency: number, cluster: number, position: number[]}} Seed */
 /** @typedef {"accept" | "reject"} Verdict */
 /** @typedef {{cui: string, relation: string}} Sense */

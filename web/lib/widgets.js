@@ -29,6 +29,7 @@ const TONES = {
   abbreviation: "info",
   synonym: "info",
   local: "info",
+  new: "info",
 };
 
 /** @param {string} word */

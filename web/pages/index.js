@@ -3,6 +3,8 @@
 import { accessPage } from "./access.js";
 import { agreementPage } from "./agreement.js";
 import { clustersPage } from "./clusters.js";
+import { conflictsPage } from "./conflicts.js";
+import { coveragePage } from "./coverage.js";
 import { dataPage } from "./data.js";
 import { disputesPage } from "./disputes.js";
 import { evaluationsPage } from "./evaluations.js";
@@ -11,6 +13,7 @@ import { methodsPage } from "./methods.js";
 import { reviewPage } from "./review.js";
 import { suggestionsPage } from "./suggestions.js";
 import { termsPage } from "./terms.js";
+import { trendsPage } from "./trends.js";
 import { tryPage } from "./try.js";
 import { versionsPage } from "./versions.js";
 /** @import {Child} from "../lib/dom.js" */
@@ -37,6 +40,22 @@ export const SECTIONS = [
         role: "reader",
         icon: "M9 6h11M9 12h11M9 18h11M4 6h1M4 12h1M4 18h1",
         draw: suggestionsPage,
+      },
+      {
+        name: "trends",
+        title: "Trends",
+        about: "The terms that more people use than did before.",
+        role: "reader",
+        icon: "M3 17l6-6 4 4 8-8m-5 0h5v5",
+        draw: trendsPage,
+      },
+      {
+        name: "conflicts",
+        title: "Conflicts",
+        about: "Known terms that seem to mean something else here.",
+        role: "reader",
+        icon: "M4 9h16M4 15h16M16 4L8 20",
+        draw: conflictsPage,
       },
       {
         name: "disputes",
@@ -74,6 +93,14 @@ export const SECTIONS = [
         role: "reader",
         icon: "M4 5h16v11H10l-5 4v-4H4zM8 9h8M8 12h5",
         draw: tryPage,
+      },
+      {
+        name: "coverage",
+        title: "Coverage",
+        about: "How much of a corpus’s health language is recognised.",
+        role: "reader",
+        icon: "M12 3a9 9 0 109 9h-9zM15 3.5V9h5.5",
+        draw: coveragePage,
       },
       {
         name: "versions",
@@ -120,7 +147,7 @@ export const SECTIONS = [
       {
         name: "clusters",
         title: "Clusters",
-        about: "Known terms, grouped by their form and use.",
+        about: "Known and new terms, by topic.",
         role: "reader",
         icon: "M7 4a3 3 0 100 6 3 3 0 000-6m11 3a2 2 0 100 4 2 2 0 000-4m-7 7a3 3 0 100 6 3 3 0 000-6",
         draw: clustersPage,

@@ -4,7 +4,7 @@ import { href, refresh } from "../lib/address.js";
 import { get, vocabularyPath } from "../lib/api.js";
 import { button, checkbox } from "../lib/controls.js";
 import { fill, h } from "../lib/dom.js";
-import { count, number } from "../lib/format.js";
+import { count, number, quoteSome } from "../lib/format.js";
 import { loaded } from "../lib/loading.js";
 import { inPlace } from "../lib/memory.js";
 import { FIELD_NAMES } from "../lib/problems.js";
@@ -15,6 +15,7 @@ import { empty, hint, linkButton, row, unseen } from "../lib/widgets.js";
 import { plainName } from "../parts/concepts.js";
 import { showCriteria } from "../parts/criteria.js";
 import { evidenceView, facts } from "../parts/evidence.js";
+import { draftInGroup, groupPicker } from "../parts/group.js";
 import { draftOf, forgetDraft, judgementEditor } from "../parts/judgement.js";
 import { caughtUp, recall, send, stateOf, termsInTransit } from "../parts/outbox.js";
 import { Queue } from "../parts/queue.js";
@@ -22,7 +23,10 @@ import { aboutJob, goneComparison } from "../parts/scope.js";
 /** @import {Letter} from "../parts/outbox.js" */
 /** @import {Entry} from "../parts/queue.js" */
 /** @import {Verdict} from "../lib/types.js" */
-/** A term with what the curator has entered for it, which undoing brings back. @typedef {{entry: Entry, editor: ReturnType<typeof judgementEditor>}} Open */
+/**
+ * A term with what the curator has entered for it, which undoing brings back.
+ * @typedef {{entry: Entry, editor: ReturnType<typeof judgementEditor>, synonyms?: ReturnType<typeof groupPicker>}} Open
+ */
 
 /** @param {string} label @param {string} key @param {() => unknown} action */
 const keyButton = (label, key, action, kind = "") =>
@@ -36,19 +40,20 @@ const NEWS = {
 
 /** It claims nothing that the server has not confirmed. @param {Letter} letter */
 function newsOf(letter) {
-  const [{ term, verdict }] = letter.casting.items;
+  const [{ term, verdict }, ...others] = letter.casting.items;
+  const what = `“${term}”${others.length ? ` and ${others.length} more` : ""}`;
   const [doing, done] = NEWS[verdict];
   const state = stateOf(letter);
-  if (state === "failed") return `Not saved: “${term}”.`;
+  if (state === "failed") return `Not saved: ${what}.`;
   if (letter.recalls) return state === "saved" ? "Your vote is taken back." : "Taking your vote back…";
-  return state === "saved" ? `${done} “${term}”.` : `${doing} “${term}”…`;
+  return state === "saved" ? `${done} ${what}.` : `${doing} ${what}…`;
 }
 
 /** @param {(Letter | undefined)[]} letters One for each term that was passed, and none for a skip. */
 function tallyOf(letters) {
-  const outcomes = letters.map((letter) => {
+  const outcomes = letters.flatMap((letter) => {
     if (!letter) return "skipped";
-    return stateOf(letter) === "saved" ? `${letter.casting.items[0].verdict}ed` : "unsent";
+    return letter.casting.items.map(({ verdict }) => (stateOf(letter) === "saved" ? `${verdict}ed` : "unsent"));
   });
   const total = (/** @type {string} */ wanted) => outcomes.filter((outcome) => outcome === wanted).length;
   const parts = ["accepted", "rejected", "skipped", ...(total("unsent") ? ["unsent"] : [])];
@@ -63,11 +68,13 @@ export const reviewPage = aboutJob(async (job, { params, signal }, otherJobs) =>
   await caughtUp();
   const queue = new Queue(job, filter, termsInTransit(vocabulary));
   const [{ quorum }] = await Promise.all([get(`${vocabularyPath(vocabulary)}/review`), queue.extend()]);
+  const [first] = queue.entries;
+  if (first && first.suggestion.group_id !== null) await queue.evidence(first);
 
-  const stage = h("div", { class: "stage", onchosen: showMeaning });
+  const stage = h("div", { class: "stage", onchosen: showMeaning, onchange: showMeaning });
   const meaning = h("p", { class: "meaning hint" });
   const [happening, now, tally] = [h("span"), unseen(""), hint()];
-  /** @type {(Open & {letter?: Letter})[]} */
+  /** @type {(Open & {letter?: Letter, shared: string[], withdrawn: Entry[]})[]} */
   const done = [];
   /** @type {Open | undefined} */
   let current;
@@ -75,8 +82,19 @@ export const reviewPage = aboutJob(async (job, { params, signal }, otherJobs) =>
   let latest = "";
   const mode = inPlace("mode", () => ({ isDeciding: false }));
 
+  /** A group joins the card only if its evidence has come, so that no key votes on terms that were not on show. @param {Entry} entry @returns {Open} */
+  function open(entry) {
+    const { suggestion, evidence } = entry;
+    const group = evidence?.group;
+    const isSplitOff = done.some((step) => step.synonyms?.unticked().includes(suggestion.term));
+    if (!group || isSplitOff) return { entry, editor: judgementEditor(vocabulary, draftOf(suggestion)) };
+    const passed = new Set([...queue.voted, ...done.map((step) => step.entry.suggestion.term)]);
+    const synonyms = groupPicker(suggestion, group, passed);
+    return { entry, editor: judgementEditor(vocabulary, draftInGroup(suggestion, group)), synonyms };
+  }
+
   /** @param {Open} open */
-  function termView({ entry, editor }) {
+  function termView({ entry, editor, synonyms }) {
     const { suggestion, evidence } = entry;
     return [
       h(
@@ -90,6 +108,7 @@ export const reviewPage = aboutJob(async (job, { params, signal }, otherJobs) =>
         ),
         h("h2", { class: "term" }, suggestion.term),
         facts(suggestion),
+        synonyms?.element,
         evidence
           ? evidenceView(suggestion, evidence)
           : loaded(async () => evidenceView(suggestion, await queue.evidence(entry))),
@@ -100,11 +119,13 @@ export const reviewPage = aboutJob(async (job, { params, signal }, otherJobs) =>
 
   /** On a phone the concepts are below the fold, so the bar says what Accept would do. */
   function showMeaning() {
+    const shared = current?.synonyms?.terms() ?? [];
     fill(
       meaning,
       current && [
         "Accepts as ",
         h("strong", {}, current.editor.concepts().map(plainName).join(" and ") || "a concept of its own"),
+        shared.length > 0 && `, with ${quoteSome(shared)}`,
       ],
     );
   }
@@ -131,7 +152,7 @@ export const reviewPage = aboutJob(async (job, { params, signal }, otherJobs) =>
   function show(happened, restored) {
     latest = happened;
     const [entry] = queue.entries;
-    current = restored ?? (entry && { entry, editor: judgementEditor(vocabulary, draftOf(entry.suggestion)) });
+    current = restored ?? (entry && open(entry));
     if (current) fill(stage, termView(current));
     else if (queue.isComplete) fill(stage, endView());
     else
@@ -157,10 +178,13 @@ export const reviewPage = aboutJob(async (job, { params, signal }, otherJobs) =>
   function advance(verdict) {
     if (!current) return;
     const { term } = current.entry.suggestion;
-    const letter = verdict && send({ vocabulary, items: [current.editor.read(verdict)], isDecision: mode.isDeciding });
+    const judgement = verdict && current.editor.read(verdict);
+    const votes = judgement && (current.synonyms?.widen(judgement) ?? { items: [judgement] });
+    const letter = votes && send({ vocabulary, ...votes, isDecision: mode.isDeciding });
+    const shared = votes?.items.slice(1).map((item) => item.term) ?? [];
     if (letter) forgetDraft(vocabulary, term);
-    done.push({ ...current, letter });
     queue.entries.shift();
+    done.push({ ...current, letter, shared, withdrawn: queue.withdraw(shared) });
     dismissToast();
     show(letter ?? `Skipped “${term}”.`);
   }
@@ -168,6 +192,7 @@ export const reviewPage = aboutJob(async (job, { params, signal }, otherJobs) =>
   function goBack() {
     const step = done.pop();
     if (!step) return;
+    queue.restore(step.shared, step.withdrawn);
     queue.entries.unshift(step.entry);
     show(step.letter ? (recall(step.letter) ?? "Your vote is taken back.") : "Back to the skipped term.", step);
   }

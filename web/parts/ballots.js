@@ -8,14 +8,16 @@ import { toast } from "../lib/toast.js";
 import { post, unlessGone } from "../lib/writing.js";
 /** @import {Judgement} from "../lib/types.js" */
 /**
- * One vote, or any number of an admin's decisions. Those overrule only the revisions that were `seen`.
- * @typedef {{vocabulary: string, items: Judgement[], isDecision: boolean, seen?: string[]}} Casting
+ * Votes, or an admin's decisions. Those overrule only the revisions that were `seen`. `localConcept` names a concept
+ * that the outbox is to make, and give to every item.
+ * @typedef {{vocabulary: string, items: Judgement[], isDecision: boolean, seen?: string[], localConcept?: string}} Casting
  */
 
 /** @param {Casting} casting @returns {[path: string, body: object]} */
 export function castRequest({ vocabulary, items, isDecision, seen = [] }) {
   const path = vocabularyPath(vocabulary);
-  return isDecision ? [`${path}/decisions`, { items, seen }] : [`${path}/votes`, items[0]];
+  if (isDecision) return [`${path}/decisions`, { items, seen }];
+  return items.length > 1 ? [`${path}/votes/batch`, { items }] : [`${path}/votes`, items[0]];
 }
 
 /** @param {string} vocabulary @param {string} action @returns {[path: string, body: object]} */

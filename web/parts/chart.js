@@ -32,7 +32,7 @@ export function lineChart(xLabel, yLabel, lines) {
     h("figcaption", {}, yLabel),
     svg(
       "svg",
-      { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": `${yLabel} against ${xLabel}, for each method` },
+      { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": `${yLabel} against ${xLabel}` },
       ys.map((tick) => [
         svg("path", { class: "grid", d: `M${x(0)} ${y(tick)}H${WIDTH - MARGIN.right}` }),
         svg("text", { x: x(0) - 8, y: y(tick) + 4, "text-anchor": "end" }, tick),

@@ -1,4 +1,4 @@
-// The seeds on their first two principal components, coloured by cluster.
+// Terms on a plane, coloured by cluster.
 
 import { fill, svg } from "../lib/dom.js";
 import { count } from "../lib/format.js";
@@ -12,37 +12,41 @@ const LETTER = { width: 6.6, height: 20 };
 /** The golden angle keeps the hues of successive clusters apart. @param {number} cluster */
 export const clusterColour = (cluster) => `oklch(0.66 0.14 ${Math.round((cluster * 137.5 + 180) % 360)})`;
 
-/** Seeds fall in a few tight clumps, so a place is mostly a rank, which spreads them out and keeps their order. @param {number[]} values @param {number} length */
-function scale(values, length) {
+/** A place that is partly a rank spreads clumps out, and keeps their order. @param {number[]} values @param {number} length @param {number} rankWeight */
+function scale(values, length, rankWeight) {
   const sorted = values.toSorted((a, b) => a - b);
   const [low, range] = [sorted[0], sorted[sorted.length - 1] - sorted[0]];
   return (/** @type {number} */ value) => {
     const share =
-      RANK_WEIGHT * (sorted.indexOf(value) / sorted.length) + (1 - RANK_WEIGHT) * ((value - low) / (range || 1));
+      rankWeight * (sorted.indexOf(value) / sorted.length) + (1 - rankWeight) * ((value - low) / (range || 1));
     return PADDING + share * (length - 2 * PADDING);
   };
 }
 
-/** @param {Seed[]} seeds Most frequent first. @param {(cluster: number) => void} choose */
-export function clusterMap(seeds, choose) {
+/** @param {(Seed & {isNew?: boolean})[]} terms @param {(cluster: number) => void} choose @param {{stretches: boolean}} options */
+export function clusterMap(terms, choose, { stretches }) {
+  const seeds = terms.toSorted((a, b) => b.frequency - a.frequency);
   // Drawn near its size on screen, so that labels stay readable.
   const [width, height] = innerWidth < 700 ? [340, 400] : [640, 560];
   const [x, y] = [width, height].map((length, axis) =>
     scale(
       seeds.map((seed) => seed.position[axis] ?? 0),
       length,
+      stretches ? RANK_WEIGHT : 0,
     ),
   );
   const points = seeds.map((seed) => {
     const [cx, cy] = [x(seed.position[0] ?? 0), height - y(seed.position[1] ?? 0)];
+    const colour = clusterColour(seed.cluster);
+    const paint = seed.isNew ? { class: "new", stroke: colour } : { fill: colour };
     const r = 3 + 7 * Math.sqrt(seed.frequency / seeds[0].frequency);
-    const title = svg("title", {}, `${seed.term}, ${count(seed.frequency, "use")}`);
+    const title = svg("title", {}, `${seed.term}${seed.isNew ? " (new)" : ""}, ${count(seed.frequency, "use")}`);
     return {
       seed,
       cx,
       cy,
       r,
-      dot: svg("circle", { cx, cy, r, fill: clusterColour(seed.cluster), onclick: () => choose(seed.cluster) }, title),
+      dot: svg("circle", { cx, cy, r, ...paint, onclick: () => choose(seed.cluster) }, title),
     };
   });
   const labels = svg("g");
@@ -69,7 +73,7 @@ export function clusterMap(seeds, choose) {
   }
 
   highlight(null);
-  const label = "A map of known terms. The list of clusters gives the same choices.";
+  const label = "A map of the terms. The list of clusters gives the same choices.";
   return {
     element: svg(
       "svg",

@@ -36,6 +36,7 @@ const KEYS = [
   ["/", "Search. Enter chooses the first match by name; Esc only leaves the field"],
   ["N", "Make a local concept"],
   ["E", "Change the relation"],
+  ["G", "Tick all the terms of the same meaning, or none"],
   ["C", "Comment. Enter leaves the field"],
   ...LABELS.map(({ name, key, about }) => [key, `Label as ${name}. ${about}`]),
 ];

@@ -1,6 +1,7 @@
 // A suggestion, and the evidence for it.
 
 import { get, getAll } from "../lib/api.js";
+import { button } from "../lib/controls.js";
 import { openDialog } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
 import { count, number } from "../lib/format.js";
@@ -9,12 +10,13 @@ import { may } from "../lib/session.js";
 import { badge, disclosure, hint, row } from "../lib/widgets.js";
 import { askForJudgement } from "./judgement-form.js";
 import { draftOf } from "./judgement.js";
+import { useOverTime } from "./timeline.js";
 /** @import {Evidence, Example, Job, Suggestion} from "../lib/types.js" */
 
 const MOST_VARIANTS = 6;
 const JOBS_SEARCHED = 5;
 
-/** @param {Job} job @param {Suggestion} suggestion @returns {Promise<Evidence>} */
+/** @param {Job} job @param {{id: string}} suggestion @returns {Promise<Suggestion & Evidence>} */
 export const fetchEvidence = (job, { id }) => get(`/v1/jobs/${job.id}/suggestions/${id}`);
 
 /** Offsets count code points, and JavaScript's strings do not. @param {Example} example */
@@ -27,6 +29,14 @@ function marked({ text, start, end }) {
     h("mark", {}, points.slice(start, end).join("")),
     points.slice(end).join(""),
   );
+}
+
+/** @param {Example[]} examples */
+export function exampleList(examples) {
+  const absent = may("curator")
+    ? "There are no examples. They go when their corpus is deleted."
+    : "Only curators see example sentences.";
+  return examples.length ? h("ul", { class: "examples" }, examples.map(marked)) : hint(absent);
 }
 
 /** @param {Suggestion} suggestion */
@@ -51,16 +61,14 @@ export function facts({ kind, long_form, variants, frequency, documents, authors
 }
 
 /** @param {Suggestion} suggestion @param {Evidence} evidence */
-export function evidenceView({ cluster }, { examples, reasons, ranks }) {
+export function evidenceView({ cluster }, { examples, reasons, ranks, timeline }) {
   const places = Object.entries(ranks)
     .sort(([, a], [, b]) => a.rank - b.rank)
     .map(([method, { rank }]) => `${method} ${number(rank)}`);
-  const absent = may("curator")
-    ? "There are no examples. They go when their corpus is deleted."
-    : "Only curators see example sentences.";
   return [
     h("h3", {}, "In people’s words"),
-    examples.length ? h("ul", { class: "examples" }, examples.map(marked)) : hint(absent),
+    exampleList(examples),
+    useOverTime(timeline),
     h("h3", {}, "Why it ranks here"),
     h(
       "ul",
@@ -86,7 +94,7 @@ export function examplesOnDemand(vocabulary, term) {
       });
       const suggestion = items.find((item) => item.term.toLowerCase() === term.toLowerCase());
       const found = suggestion ? (await fetchEvidence(job, suggestion)).examples : [];
-      if (found.length) return h("ul", { class: "examples" }, found.map(marked));
+      if (found.length) return exampleList(found);
     }
     return hint("No recent job has examples of it.");
   }
@@ -95,15 +103,24 @@ export function examplesOnDemand(vocabulary, term) {
   return element;
 }
 
-/** A term that opens its evidence, where a curator can also judge it. @param {Job} job @param {Suggestion} suggestion @param {() => unknown} changed */
+/** Its evidence, where a curator can also judge it. @param {Job} job @param {Suggestion} suggestion @param {() => unknown} changed @param {Evidence} [fetched] */
+function openSuggestion(job, suggestion, changed, fetched) {
+  const { term } = suggestion;
+  const evidence = loaded(async () => evidenceView(suggestion, fetched ?? (await fetchEvidence(job, suggestion))));
+  const beside = h("div", { class: "stack" }, facts(suggestion), evidence);
+  const subject = { vocabulary: job.vocabulary_name, term, changed, proposal: draftOf(suggestion) };
+  if (may("curator")) askForJudgement(term, subject, beside);
+  else openDialog(term, () => beside);
+}
+
+/** A term that opens its evidence. @param {Job} job @param {Suggestion} suggestion @param {() => unknown} changed */
 export function termButton(job, suggestion, changed = () => {}) {
-  const { id, term } = suggestion;
-  function onclick() {
-    const evidence = loaded(async () => evidenceView(suggestion, await fetchEvidence(job, suggestion)));
-    const beside = h("div", { class: "stack" }, facts(suggestion), evidence);
-    const subject = { vocabulary: job.vocabulary_name, term, changed, proposal: draftOf(suggestion) };
-    if (may("curator")) askForJudgement(term, subject, beside);
-    else openDialog(term, () => beside);
-  }
-  return h("button", { type: "button", class: "link", "data-focus": id, onclick }, term);
+  const onclick = () => openSuggestion(job, suggestion, changed);
+  return h("button", { type: "button", class: "link", "data-focus": suggestion.id, onclick }, suggestion.term);
+}
+
+/** The same, where only the suggestion's id is at hand. @param {Job} job @param {string} id @param {string} term @param {() => unknown} changed */
+export function suggestionButton(job, id, term, changed = () => {}) {
+  const open = () => fetchEvidence(job, { id }).then((detail) => openSuggestion(job, detail, changed, detail));
+  return button(term, open, { class: "link", "data-focus": id });
 }

@@ -18,7 +18,9 @@ import { askToRetire } from "./retire.js";
 /** @import {Draft} from "./judgement.js" */
 /**
  * `proposal` is the miner's. `onCard` has the concepts that the caller was looking at, if the term has more.
- * @typedef {{vocabulary: string, term: string, changed: () => unknown, proposal?: Draft, onCard?: string[]}} Subject
+ * `change` starts from the proposal for a listed term too: beside its meanings, or in their place.
+ * @typedef {{vocabulary: string, term: string, changed: () => unknown, proposal?: Draft, onCard?: string[],
+ *   change?: "add" | "remap"}} Subject
  */
 
 /** A vocabulary's first mapping can take minutes, and the picker works without it. */
@@ -32,7 +34,7 @@ const nearConcepts = (vocabulary, term) =>
  * Starts from the caller's own vote or the decision, else from what the term means today, else from the proposal.
  * @param {Subject} subject @param {Entry} entry @returns {Promise<Draft>}
  */
-async function startingDraft({ vocabulary, term, proposal, onCard }, { meanings, review }) {
+async function startingDraft({ vocabulary, term, proposal, onCard, change }, { meanings, review }) {
   const own = ownJudgement(review);
   const earlier = may("admin") ? (review?.decision ?? own) : (own ?? review?.decision);
   const isPresent = (/** @type {{cui: string}} */ { cui }) => !review?.missing_concepts.includes(cui);
@@ -52,12 +54,15 @@ async function startingDraft({ vocabulary, term, proposal, onCard }, { meanings,
     Promise.all(voted.filter(isPresent).map(({ cui }) => conceptById(vocabulary, cui))),
     proposal?.proposed ?? nearConcepts(vocabulary, term),
   ]);
+  const kept = change === "remap" ? [] : chosen;
+  const isNew = (/** @type {Choice} */ { concept }) => !kept.some((other) => other.concept.cui === concept.cui);
+  const added = change || !(accepted || isListed) ? (proposal?.chosen ?? []).filter(isNew) : [];
   const isDisparaged = isListed && meanings.every((meaning) => meaning.disparaged);
   return {
     term,
     longForm: proposal?.longForm,
     proposed: [...chosen.map(({ concept }) => concept), ...meanings, ...offered, ...near],
-    chosen: accepted || isListed ? chosen : (proposal?.chosen ?? []),
+    chosen: [...kept, ...added],
     labels: earlier?.labels ?? (isDisparaged ? ["disparaged"] : (proposal?.labels ?? [])),
     comment: own?.comment,
     ifNone: meanings.some((meaning) => !meaning.decided) ? "Choose a meaning, or retire the term." : undefined,

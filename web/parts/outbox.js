@@ -1,6 +1,6 @@
 // Sends the queue's votes and undos in the background, in order. One that is late or fails is shown on every page.
 
-import { ApiError } from "../lib/api.js";
+import { ApiError, getAll, vocabularyPath } from "../lib/api.js";
 import { button } from "../lib/controls.js";
 import { confirmThen } from "../lib/dialog.js";
 import { fill, h } from "../lib/dom.js";
@@ -47,8 +47,8 @@ export function stateOf(letter) {
 /** The terms on which a vote of this person's is on its way. @param {string} vocabulary */
 export function termsInTransit(vocabulary) {
   const letters = waitingLetters().filter((letter) => letter.casting.vocabulary === vocabulary);
-  const latest = new Map(letters.map((letter) => [termOf(letter), letter]));
-  return new Set([...latest.values()].filter((letter) => !letter.recalls).map(termOf));
+  const latest = new Map(letters.flatMap((letter) => letter.casting.items.map(({ term }) => [term, letter])));
+  return new Set([...latest].filter(([, letter]) => !letter.recalls).map(([term]) => term));
 }
 
 /** @param {Letter[]} letters */
@@ -98,12 +98,23 @@ function report() {
   );
 }
 
+/** Gives the items their local concept, which another curator may have made. @param {Letter} letter @returns {Promise<Casting>} */
+async function withConcept({ casting, key }) {
+  const { vocabulary, localConcept: name, items } = casting;
+  if (!name) return casting;
+  const path = `${vocabularyPath(vocabulary)}/local-concepts`;
+  const namesakes = await getAll(path, { q: name, local: true });
+  const made = namesakes.find((concept) => concept.name.toLowerCase() === name.toLowerCase());
+  const { cui } = made ?? (await attempt("POST", path, { name }, `${key}-concept`));
+  return { ...casting, items: items.map((item) => ({ ...item, concepts: [{ cui, relation: "exact" }] })) };
+}
+
 /** @param {Letter} letter */
 async function deliver(letter) {
   const { casting, recalls, key } = letter;
   letter.isTried = true;
   try {
-    if (!recalls) letter.action = (await attempt("POST", ...castRequest(casting), key)).action;
+    if (!recalls) letter.action = (await attempt("POST", ...castRequest(await withConcept(letter)), key)).action;
     else if (!recalls.action) unsent.delete(recalls);
     else await attempt("POST", ...undoRequest(casting.vocabulary, recalls.action), key).catch(unlessGone);
     letter.isSaved = true;

@@ -44,6 +44,20 @@ export class Queue {
     return (this.#extending ??= read().finally(() => (this.#extending = undefined)));
   }
 
+  /** Takes out terms that were voted on with another, here or on a page to come. Gives the entries that it had. @param {string[]} terms */
+  withdraw(terms) {
+    terms.forEach((term) => this.voted.add(term));
+    const withdrawn = this.entries.filter(({ suggestion }) => terms.includes(suggestion.term));
+    this.entries = this.entries.filter((entry) => !withdrawn.includes(entry));
+    return withdrawn;
+  }
+
+  /** Undoes that. @param {string[]} terms @param {Entry[]} entries */
+  restore(terms, entries) {
+    terms.forEach((term) => this.voted.delete(term));
+    this.entries = [...this.entries, ...entries].sort((a, b) => a.suggestion.rank - b.suggestion.rank);
+  }
+
   /** @param {Entry} entry */
   async evidence(entry) {
     entry.fetching ??= fetchEvidence(this.job, entry.suggestion).finally(() => (entry.fetching = undefined));

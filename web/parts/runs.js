@@ -41,6 +41,8 @@ const PARAMETERS = [
   { name: "min_frequency", label: "Fewest uses", placeholder: "3, or 5 if large", min: 1 },
   { name: "min_authors", label: "Fewest authors", placeholder: 3, min: 3, max: 32 },
   { name: "max_words", label: "Most words", placeholder: 5, min: 1, max: 12 },
+  { name: "from", label: "From", type: "date" },
+  { name: "until", label: "Until", type: "date" },
   { name: "clusters", label: "Clusters", placeholder: 150, min: 1, max: 1000 },
   { name: "q", label: "q, for context", placeholder: 0.5, min: 0.01, max: 0.99, step: 0.01 },
   { name: "seed", label: "Random seed", placeholder: 0, min: 0 },
@@ -77,7 +79,10 @@ function runForm({ corpora, versions }, { collection, verb, methods, methodLabel
     async (data) => {
       const lists = Object.fromEntries(["corpora", "references", "methods"].map((name) => [name, data.getAll(name)]));
       if (!lists.corpora.length || !lists.methods.length) throw new Error("choose at least one corpus and one method");
-      const given = PARAMETERS.filter(({ name }) => data.get(name)).map(({ name }) => [name, Number(data.get(name))]);
+      const given = PARAMETERS.filter(({ name }) => data.get(name)).map(({ name, type }) => [
+        name,
+        type === "date" ? data.get(name) : Number(data.get(name)),
+      ]);
       await post(collection, {
         ...lists,
         name: data.get("name"),

@@ -32,6 +32,15 @@ export function goneComparison(params, otherJobs, without) {
   );
 }
 
+/** Says so if an earlier release ran the job, which then has no conflicts or coverage. @param {Job} job */
+export const outdatedJob = ({ summary }) =>
+  summary?.conflicts === null &&
+  empty(
+    "An earlier release ran this job",
+    "Mine its corpora again to get this.",
+    linkButton("Go to the jobs", href("jobs")),
+  );
+
 /** Makes the newest job the one that pages open on. */
 export function followNewestJob() {
   last.job = "";

@@ -83,6 +83,10 @@ impl<'a> Corpus<'a> {
         progress.enter(Stage::Counting)?;
         let mut corpus = Corpus { shards, memory_budget, exclusions: Exclusions::default(), parameters, progress };
         let exclusions = corpus.run(&FindRepeats { keep_duplicates: parameters.keep_duplicates })?.into_exclusions();
+        ensure!(
+            exclusions.words > 0 || !parameters.limits_dates(),
+            "no document has a time within `from` and `until`; widen them, and check that the corpus has times"
+        );
         if let Shards::Here(shards, _) = &mut corpus.shards {
             shards.par_iter_mut().for_each(|stored| {
                 if let Stored::Memory(shard) = stored {
@@ -149,7 +153,7 @@ pub(super) fn analyse_batches<T: Send>(
 ) -> anyhow::Result<Vec<T>> {
     let (sender, batches) = mpsc::sync_channel::<Vec<Document>>(2);
     std::thread::scope(|scope| {
-        let reader = scope.spawn(move || send_batches(read, shard_bytes, sender));
+        let reader = scope.spawn(move || send_batches(read, shard_bytes, parameters, sender));
         let kept = batches
             .into_iter()
             .par_bridge()
@@ -163,10 +167,14 @@ pub(super) fn analyse_batches<T: Send>(
 fn send_batches(
     read: impl FnOnce(DocumentSink) -> anyhow::Result<()>,
     shard_bytes: usize,
+    parameters: &Parameters,
     sender: mpsc::SyncSender<Vec<Document>>,
 ) -> anyhow::Result<()> {
     let (mut batch, mut bytes) = (Vec::new(), 0);
     let mut add = |document: Document| {
+        if !parameters.admits(document.time) {
+            return ControlFlow::Continue(());
+        }
         bytes += document.text.len() + size_of::<Document>();
         batch.push(document);
         if bytes >= shard_bytes {

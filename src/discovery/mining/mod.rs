@@ -4,6 +4,7 @@
 //! yields integers, histograms and smallest-hash samples, which merge exactly in any order. So the result does not
 //! depend on the number of threads or shards, and floats are derived only from the totals.
 
+mod calendar;
 mod companions;
 mod corpus;
 mod counting;
@@ -11,6 +12,8 @@ mod definitions;
 mod evidence;
 mod excerpts;
 mod exclusions;
+mod history;
+mod mentions;
 mod nesting;
 mod parameters;
 mod partitions;
@@ -25,12 +28,15 @@ mod surroundings;
 mod trie;
 mod vectors;
 
+pub use calendar::{Calendar, PeriodUnit};
 pub use companions::companions;
 pub use corpus::{Corpus, DocumentSink};
 use counting::{Spans, count_phrases};
 pub use definitions::FindDefinitions;
 pub use evidence::{Evidence, Side};
 pub use excerpts::excerpts;
+pub use history::{Authors, History, histories};
+pub use mentions::mentions;
 pub use nesting::Nesting;
 pub use parameters::Parameters;
 pub use partitions::{Partition, partition_frequency};

@@ -1,6 +1,7 @@
 //! The settings of a job. The server and the command line take the same ones.
 
 use anyhow::ensure;
+use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
 /// Tag sequences are packed into 64 bits, and longer phrases are not terms.
@@ -25,7 +26,13 @@ pub struct Parameters {
     #[arg(long, default_value_t = Self::default().max_words)]
     #[schema(minimum = 1, maximum = 12)]
     pub max_words: usize,
-    /// The k of k-means. It is lowered to a fifth of the number of seeds where those are few.
+    /// Mine only the documents of this day (UTC) and later. Those without a time are then left out.
+    #[arg(long, value_name = "DATE")]
+    pub from: Option<NaiveDate>,
+    /// Likewise, only those of this day and earlier.
+    #[arg(long, value_name = "DATE")]
+    pub until: Option<NaiveDate>,
+    /// The k of k-means. It is lowered where there are few terms to cluster.
     #[arg(long, default_value_t = Self::default().clusters)]
     #[schema(minimum = 1, maximum = 1000)]
     pub clusters: usize,
@@ -64,6 +71,8 @@ impl Default for Parameters {
             min_frequency: None,
             min_authors: MIN_AUTHORS,
             max_words: 5,
+            from: None,
+            until: None,
             clusters: 150,
             q: 0.5,
             seed: 0,
@@ -84,10 +93,21 @@ impl Parameters {
         self.min_frequency.unwrap_or(if words < 2_000_000 { 3 } else { ((words / 4_000_000) as u32).max(5) })
     }
 
+    pub fn limits_dates(&self) -> bool {
+        self.from.is_some() || self.until.is_some()
+    }
+
+    /// Whether a document of this time is mined.
+    pub fn admits(&self, time: Option<i64>) -> bool {
+        let days = self.from.unwrap_or(NaiveDate::MIN)..=self.until.unwrap_or(NaiveDate::MAX);
+        !self.limits_dates() || time.and_then(super::calendar::day_of).is_some_and(|day| days.contains(&day))
+    }
+
     pub fn validate(&self) -> anyhow::Result<()> {
         ensure!((1..=1_000_000_000).contains(&self.min_frequency_for(0)), "min_frequency must be from 1 to 1000000000");
         ensure!((MIN_AUTHORS..=32).contains(&self.min_authors), "min_authors must be from {MIN_AUTHORS} to 32");
         ensure!((1..=MAX_WORDS).contains(&self.max_words), "max_words must be from 1 to {MAX_WORDS}");
+        ensure!(self.from.zip(self.until).is_none_or(|(from, until)| from <= until), "from must not be after until");
         ensure!((1..=1000).contains(&self.clusters), "clusters must be from 1 to 1000");
         ensure!(self.q > 0.0 && self.q < 1.0, "q must lie between 0 and 1");
         ensure!(self.stop_words.len() <= 2000, "stop_words may hold at most 2000 words");

@@ -9,12 +9,15 @@ use std::sync::Mutex;
 use anyhow::{Context, bail, ensure};
 use serde::{Deserialize, Serialize};
 
+use super::calendar::FindDays;
 use super::companions::CountCompanions;
 use super::corpus::{SHARD_BYTES, analyse_batches};
 use super::counting::{Count, Sequences, SingleWords};
 use super::evidence::Gather;
 use super::excerpts::FetchExcerpts;
 use super::exclusions::{Exclusions, FindRepeats};
+use super::history::TraceHistories;
+use super::mentions::CountMentions;
 use super::private_words::FindPrivateWords;
 use super::surroundings::Survey;
 use super::vectors::SampleContexts;
@@ -137,6 +140,9 @@ pub fn perform(step: Step, input: &mut dyn Read, output: &mut dyn Write) -> anyh
         SampleContexts,
         FindDefinitions,
         CountCompanions,
+        FindDays,
+        TraceHistories,
+        CountMentions,
         FetchExcerpts
     )
 }

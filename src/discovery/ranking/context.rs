@@ -64,6 +64,21 @@ impl<'a> RankingContext<'a> {
         self.classes[id] == PhraseClass::Seed
     }
 
+    /// Whether readers may see a phrase. They may not see a seed that few people use, or that only a restricted source has.
+    pub fn may_show(&self, id: PhraseId) -> bool {
+        let phrase = &self.table[id];
+        let is_open = || self.knowledge.vocabulary.own_with_key(&phrase.key).any(|term| !term.is_restricted);
+        phrase.evidence.authors() >= self.corpus.parameters.min_authors && (!self.is_seed(id) || is_open())
+    }
+
+    /// Some phrases, with those that most people use first.
+    pub fn by_reach(&self, is_wanted: impl Fn(PhraseId) -> bool) -> Vec<PhraseId> {
+        let wanted = self.table.ids().filter(|&id| is_wanted(id));
+        let mut scored: Vec<_> = wanted.map(|id| (id, self.table[id].evidence.authors() as f32)).collect();
+        self.sort(&mut scored);
+        scored.into_iter().map(|(id, _)| id).collect()
+    }
+
     /// The shorter phrases inside one, apart from those of its own family.
     pub fn parts(&self, id: PhraseId) -> impl Iterator<Item = PhraseId> {
         let family = self.table[id].family;

@@ -49,7 +49,7 @@ struct Expander<'a> {
     definitions: HashMap<String, Vec<(u32, String)>>,
 }
 
-fn initials(key: &str) -> String {
+pub(super) fn initials(key: &str) -> String {
     key.split(' ').filter(|word| !is_stop_word(word)).filter_map(|word| word.chars().next()).collect()
 }
 

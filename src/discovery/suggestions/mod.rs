@@ -1,14 +1,21 @@
 //! What should a curator see? Runs a whole mining job, from an analysed corpus to ranked, mapped suggestions.
 
+mod clusters;
+mod conflicts;
 pub mod csv;
 mod examples;
 mod expansions;
+mod groups;
 mod interpretation;
 mod references;
+mod topics;
 mod usage;
 mod view;
 
+pub use clusters::{Basis, ClusterMap, Place};
+pub use conflicts::{Conflict, MinedConflict};
 pub use examples::{Example, find_example};
+pub use groups::Group;
 pub use interpretation::{Interpretation, Kind};
 pub use references::References;
 pub use usage::CorpusUsage;
@@ -18,15 +25,16 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
+use crate::discovery::coverage::HealthLanguage;
+use crate::discovery::health_terms::HealthTerms;
 use crate::discovery::mining::{PhraseId, PrivateWords};
-use crate::discovery::ranking::simiterm::{Clustering, Features, Space};
+use crate::discovery::ranking::simiterm::Features;
 use crate::discovery::ranking::{Method, Ranking, RankingContext, Regression, internal_context};
+use crate::discovery::trends::Trends;
 use crate::mapping::{ConceptIndex, Mapping};
-use crate::ml::algebra::Pca;
 use crate::progress::Stage;
 use crate::review::Status;
 
-const SEEDS_LISTED: usize = 50;
 /// How many suggestions get a thorough search for their concept.
 const THOROUGHLY_MAPPED: usize = 2000;
 
@@ -35,8 +43,6 @@ pub struct MinedTerm {
     pub description: Description,
     pub phrase: PhraseId,
     pub key: String,
-    pub cluster: usize,
-    pub distance: f32,
     /// In the order of [`MiningResult::feature_names`].
     pub features: Vec<f32>,
     pub affixes: Vec<&'static str>,
@@ -48,9 +54,16 @@ pub struct MiningResult {
     pub terms: Vec<MinedTerm>,
     /// For each method, indexes into `terms` with their scores, best first.
     pub rankings: Vec<(Method, Vec<(usize, f32)>)>,
-    pub clusters: Vec<ClusterSummary>,
+    /// One on each basis that the methods have.
+    pub cluster_maps: Vec<ClusterMap>,
     pub feature_names: Vec<String>,
-    pub seeds: Vec<Seed>,
+    pub seed_count: usize,
+    pub min_frequency: u32,
+    pub groups: Vec<Group>,
+    pub conflicts: Vec<MinedConflict>,
+    /// None if no document has a time.
+    pub trends: Option<Trends>,
+    pub health_language: HealthLanguage,
     /// For masking the examples.
     pub private_words: PrivateWords,
     pub regression: Option<Regression>,
@@ -64,37 +77,16 @@ fn most_visible(rankings: &[Ranking]) -> Vec<PhraseId> {
     by_rank.map(|&(id, _)| id).filter(|&id| seen.insert(id)).take(THOROUGHLY_MAPPED).collect()
 }
 
-/// Readers see the seeds, so those that few people use, or that only a restricted source has, are not named.
-fn is_public(context: &RankingContext, seed: PhraseId) -> bool {
-    let phrase = &context.table[seed];
-    phrase.evidence.authors() >= context.corpus.parameters.min_authors
-        && context.knowledge.vocabulary.own_with_key(&phrase.key).any(|term| !term.is_restricted)
-}
-
-fn project_seeds(context: &RankingContext) -> anyhow::Result<Vec<Seed>> {
-    let mut seeds: Vec<_> = context.seeds.iter().map(|&id| (id, context.table[id].frequency() as f32)).collect();
-    context.sort(&mut seeds);
-    let ids: Vec<PhraseId> = seeds.into_iter().map(|(id, _)| id).collect();
-    let (features, memberships) = (Features::of(context)?.matrix(&ids), &Clustering::of(context)?.memberships);
-    let positions = Pca::fit(features.view())?.project(features.view(), 3);
-    let seed = |(place, &id): (usize, &PhraseId)| Seed {
-        id: place as u32,
-        term: context.table[id].term.clone(),
-        frequency: context.table[id].frequency(),
-        cluster: memberships[id].cluster as u32,
-        position: positions.row(place).to_vec(),
-    };
-    let public = ids.iter().enumerate().filter(|&(_, &id)| is_public(context, id));
-    Ok(public.map(seed).collect())
-}
-
 impl MiningResult {
     pub fn of(context: &RankingContext, index: &ConceptIndex, methods: &[Method]) -> anyhow::Result<MiningResult> {
         let (progress, table, knowledge) = (context.corpus.progress, context.table, context.knowledge);
         methods.iter().try_for_each(|method| method.check(context))?;
 
         progress.enter(Stage::Clustering)?;
-        let (features, clustering) = (Features::of(context)?, Clustering::of(context)?);
+        let features = Features::of(context)?;
+        let has_basis = |basis| methods.iter().any(|&method| Basis::of(method) == basis);
+        let mut cluster_maps =
+            Vec::from_iter(has_basis(Basis::Form).then(|| ClusterMap::by_form(context)).transpose()?);
 
         progress.enter(Stage::Ranking)?;
         let rankings = methods.iter().map(|method| method.rank(context)).collect::<anyhow::Result<Vec<_>>>()?;
@@ -119,7 +111,7 @@ impl MiningResult {
         let (feature_names, columns): (Vec<String>, Vec<_>) =
             measured.chain(factors).map(|(name, values)| (name.to_owned(), values)).unzip();
         let find = |(&id, interpretation): (&PhraseId, Interpretation)| {
-            let (phrase, membership) = (&table[id], clustering.memberships[id]);
+            let phrase = &table[id];
             let concept = interpretation.mapped.proposal.as_ref().map(|proposal| &proposal.mapping);
             let semantic_types: BTreeSet<_> =
                 concept.into_iter().flat_map(|best| knowledge.semantic_types(&best.cui)).cloned().collect();
@@ -135,57 +127,68 @@ impl MiningResult {
                     context_mapping: context_mapping(id),
                     in_references: context.in_references[id],
                     semantic_types: semantic_types.into_iter().collect(),
+                    group_id: None,
                 },
                 phrase: id,
                 key: phrase.key.clone(),
-                cluster: membership.cluster,
-                distance: membership.distance,
                 features: columns.iter().map(|values| values[id]).collect(),
                 affixes: features.affix_names(id).collect(),
                 examples: phrase.evidence.examples().collect(),
             }
         };
         let candidates = &context.candidates;
-        let place = |(id, score): (PhraseId, f32)| (candidates.partition_point(|&other| other < id), score);
-        let summaries = clustering.clusters.iter().zip(0..).map(|(cluster, id)| ClusterSummary {
-            id,
-            size: cluster.seeds.len() as u32,
-            mean_frequency: cluster.mean_frequency,
-            seeds: cluster
-                .seeds
-                .iter()
-                .filter(|&&seed| is_public(context, seed))
-                .take(SEEDS_LISTED)
-                .map(|&seed| table[seed].term.clone())
-                .collect(),
-        });
+        let mut terms: Vec<MinedTerm> = candidates.par_iter().zip(interpretations).map(find).collect();
+        let place = |&(id, score): &(PhraseId, f32)| (candidates.partition_point(|&other| other < id), score);
+        let orders: Vec<(Method, Vec<_>)> =
+            rankings.iter().map(|ranking| (ranking.method, ranking.order.iter().map(place).collect())).collect();
+
+        progress.enter(Stage::Summarising)?;
+        let health = HealthTerms::of(context, &rankings)?;
+        let groups = groups::find(context, &health, &terms, orders[0].1.iter().map(|&(at, _)| at))?;
+        for group in &groups {
+            group.members.iter().for_each(|member| terms[member.number].description.group_id = Some(group.id));
+        }
+        if has_basis(Basis::Meaning) {
+            cluster_maps.push(topics::map(context, &health, &terms)?);
+        }
         Ok(MiningResult {
-            terms: candidates.par_iter().zip(interpretations).map(find).collect(),
+            terms,
             regression: rankings.iter().find_map(|ranking| ranking.regression.clone()),
-            rankings: rankings
-                .into_iter()
-                .map(|ranking| (ranking.method, ranking.order.into_iter().map(place).collect()))
-                .collect(),
-            clusters: summaries.collect(),
+            rankings: orders,
+            cluster_maps,
             feature_names,
-            seeds: project_seeds(context)?,
+            seed_count: context.seeds.len(),
+            min_frequency: context.corpus.min_frequency(),
+            groups,
+            conflicts: conflicts::find(context, index, &health)?,
+            trends: Trends::of(context, &health)?,
+            health_language: HealthLanguage::of(context, &health)?,
             private_words: table.private_words.clone(),
         })
     }
 
+    /// The clusters that go with one of the job's methods.
+    pub fn cluster_map(&self, method: Method) -> &ClusterMap {
+        let basis = Basis::of(method);
+        self.cluster_maps.iter().find(|map| map.basis == basis).expect("each method's clusters were made")
+    }
+
     /// The first method's suggestions, best first.
     pub fn suggestions(&self) -> impl Iterator<Item = Suggestion> {
-        self.rankings[0].1.iter().zip(1..).map(|(&(at, score), rank)| {
-            let mined = &self.terms[at];
+        let (method, order) = &self.rankings[0];
+        let map = self.cluster_map(*method);
+        order.iter().zip(1..).map(|(&(at, score), rank)| {
+            let place = map.places[at];
+            let cluster = &map.clusters[place.cluster as usize];
             Suggestion {
                 id: at.to_string(),
                 rank,
                 score,
-                description: mined.description.clone(),
+                description: self.terms[at].description.clone(),
                 status: Status::Open,
                 decision: None,
                 votes: 0,
-                cluster: ClusterOf::new(mined.cluster as u32, mined.distance, &self.clusters[mined.cluster].seeds),
+                cluster: ClusterOf::new(place, cluster.name.clone(), &cluster.seeds),
             }
         })
     }

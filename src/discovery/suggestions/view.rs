@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::discovery::suggestions::Interpretation;
+use crate::discovery::suggestions::{Interpretation, Place};
 use crate::mapping::Mapping;
 use crate::review::{MasterVote, Status};
 use crate::vocabulary::SemanticType;
@@ -31,6 +31,10 @@ pub struct Description {
     pub in_references: bool,
     /// Those of the proposal's concept.
     pub semantic_types: Vec<SemanticType>,
+    /// The group of the job's suggestions that mean the same as this one, if there are any.
+    #[serde(default)]
+    #[schema(required)]
+    pub group_id: Option<u32>,
 }
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -53,33 +57,42 @@ pub struct Suggestion {
     pub cluster: ClusterOf,
 }
 
-/// The cluster of known terms that is nearest to a suggestion.
+/// The cluster that is nearest to a suggestion: by meaning under `default`, and else by form, as in simiTerm.
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct ClusterOf {
     pub id: u32,
+    pub name: String,
     pub distance: f32,
-    /// Its most frequent seeds.
+    /// The first of its seeds.
     pub seeds: Vec<String>,
+    /// Where the suggestion lies on the map of the seeds. Only clusters by meaning have it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false, value_type = Option<Vec<f32>>)]
+    pub position: Option<[f32; 2]>,
 }
 
 impl ClusterOf {
     pub const SEEDS: usize = 5;
 
-    pub fn new(id: u32, distance: f32, seeds: &[String]) -> Self {
-        ClusterOf { id, distance, seeds: seeds.iter().take(Self::SEEDS).cloned().collect() }
+    pub fn new(Place { cluster, distance, position }: Place, name: String, seeds: &[String]) -> Self {
+        ClusterOf { id: cluster, name, distance, seeds: seeds.iter().take(Self::SEEDS).cloned().collect(), position }
     }
 }
 
-/// A cluster of seeds. The lower its id, the higher its mean frequency.
+/// A cluster of terms. The lower its id, the more they are used.
 #[derive(Clone, Debug, Serialize, ToSchema)]
 #[schema(as = Cluster)]
 pub struct ClusterSummary {
     pub id: u32,
+    /// Three of its terms.
+    pub name: String,
     /// How many seeds it has.
     pub size: u32,
     pub mean_frequency: f32,
-    /// Its most frequent seeds, up to 50.
+    /// Up to 50 seeds: by form, the most frequent; by meaning, the most typical health terms.
     pub seeds: Vec<String>,
+    /// In a cluster by meaning, up to 50 of the most typical health terms that the vocabulary lacks.
+    pub new_terms: Vec<String>,
 }
 
 /// A term of the vocabulary that the corpus has.
@@ -90,7 +103,7 @@ pub struct Seed {
     pub term: String,
     pub frequency: u32,
     pub cluster: u32,
-    /// Its features on the seeds' first three principal components.
+    /// By form, its features on the seeds' first three principal components. By meaning, its place on a map.
     pub position: Vec<f32>,
 }
 

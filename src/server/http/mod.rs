@@ -30,6 +30,7 @@ mod reviews;
 mod session;
 mod shares;
 mod suggestions;
+mod upkeep;
 mod upload;
 mod vocabularies;
 mod votes;
@@ -105,6 +106,7 @@ fn api() -> OpenApiRouter<App> {
         kept_uploads::routes,
         jobs::routes,
         suggestions::routes,
+        upkeep::routes,
         evaluations::routes,
         votes::routes,
         reviews::routes,

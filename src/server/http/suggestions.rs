@@ -15,10 +15,11 @@ use super::access::Caller;
 use super::extract::{Json, Path, Query};
 use super::jobs::succeeded_job;
 use super::paging::{Page, Paging};
+use super::upkeep::{UseOverTime, groups_for, use_over_time};
 use crate::discovery::ranking::Method;
 use crate::discovery::suggestions::Kind;
 use crate::discovery::suggestions::csv;
-use crate::discovery::suggestions::{ClusterSummary, Example, Seed, Suggestion, find_example};
+use crate::discovery::suggestions::{ClusterSummary, Example, Group, Seed, Suggestion, find_example};
 use crate::review::Status;
 use crate::server::problem::{Code, Result};
 use crate::server::store::jobs::Job;
@@ -78,7 +79,7 @@ struct SuggestionFilter {
     min_frequency: Option<u32>,
     #[param(inline)]
     kind: Option<Kind>,
-    /// A cluster's id.
+    /// The id of one of the method's clusters.
     #[param(format = Int64, maximum = 4_294_967_295u32)]
     cluster: Option<u32>,
     #[param(inline)]
@@ -206,6 +207,29 @@ struct SuggestionDetail {
     features: BTreeMap<String, f32>,
     /// Only curators and admins get any, and only while the corpus exists.
     examples: Vec<Example>,
+    /// It and the suggestions that mean the same, if there are any.
+    #[schema(required)]
+    group: Option<Group>,
+    /// Null if the documents have no times, or it is unlike a health term.
+    #[schema(required)]
+    timeline: Option<UseOverTime>,
+}
+
+/// A term's use in some of a job's documents. Only curators and admins get any.
+pub async fn examples_for(
+    app: &App,
+    caller: &Caller,
+    job: &Job,
+    key: String,
+    documents: &[i64],
+) -> Result<Vec<Example>> {
+    if caller.role < Role::Curator {
+        return Ok(Vec::new());
+    }
+    let texts = app.store.document_texts(&job.plan.corpora, documents).await?;
+    let private_words = app.store.private_words(job).await?;
+    let find = move || texts.iter().filter_map(|text| find_example(text, &key, private_words.as_ref())).collect();
+    Ok(tokio::task::spawn_blocking(find).await?)
 }
 
 /// Read a suggestion with its evidence.
@@ -220,48 +244,53 @@ async fn get_suggestion(
     Query(choice): Query<MethodChoice>,
 ) -> Result<Json<SuggestionDetail>> {
     let job = succeeded_job(&app, &id).await?;
-    let row = app.store.suggestion(&job, &suggestion).await?;
-    let mut examples = Vec::new();
-    if caller.role >= Role::Curator {
-        let texts = app.store.document_texts(&job.plan.corpora, &row.examples).await?;
-        let private_words = app.store.private_words(&job).await?;
-        let key = row.key.clone();
-        let find = move || texts.iter().filter_map(|text| find_example(text, &key, private_words.as_ref())).collect();
-        examples = tokio::task::spawn_blocking(find).await?;
-    }
+    let method = choice.place(&job)?;
+    let row = app.store.suggestion(&job, method, &suggestion).await?;
+    let examples = examples_for(&app, &caller, &job, row.key.clone(), &row.examples).await?;
     let placings = row.ranks.iter().zip(&row.scores).map(|(&rank, &score)| Placing { rank, score });
     let affixes = row.affixes.iter().map(|affix| (format!("affix {affix}"), 1.0));
     let ranks = job.plan.methods.iter().map(Method::to_string).zip(placings).collect();
     let features = job.feature_names.iter().cloned().zip(row.features.iter().copied()).chain(affixes).collect();
-    let suggestion = shown_to(&app, caller.role, row.ranked_by(choice.place(&job)?));
+    let suggestion = shown_to(&app, caller.role, row.ranked_by(method));
     let reasons = crate::discovery::ranking::default::reasons(&features, suggestion.description.authors);
-    Ok(Json(SuggestionDetail { suggestion, ranks, reasons, features, examples }))
+    let group = match suggestion.description.group_id {
+        Some(id) => groups_for(&app, &caller, &job, id as i32 - 1, 1).await?.pop(),
+        None => None,
+    };
+    let timeline = use_over_time(&app, &job, &suggestion.description.term).await?;
+    Ok(Json(SuggestionDetail { suggestion, ranks, reasons, features, examples, group, timeline }))
 }
 
-/// List a job's clusters of seeds, by falling mean frequency.
+/// List a job's clusters, most used first.
+///
+/// Those of `default` are topics, by meaning. Those of the other methods are simiTerm's, by form.
 #[utoipa::path(
-    get, path = "/v1/jobs/{id}/clusters", tag = "Suggestions", security(("key" = ["reader"])), params(Paging),
+    get, path = "/v1/jobs/{id}/clusters", tag = "Suggestions", security(("key" = ["reader"])), params(MethodChoice, Paging),
     responses((status = OK, description = "A page of clusters", body = Page<ClusterSummary>))
 )]
 async fn list_clusters(
     State(app): State<App>,
     Path(id): Path<String>,
+    Query(choice): Query<MethodChoice>,
     Query(paging): Query<Paging>,
 ) -> Result<Json<Page<ClusterSummary>>> {
     let job = succeeded_job(&app, &id).await?;
-    Ok(paging.page(app.store.clusters(&job, paging.after(-1)?, paging.rows()?).await?, |cluster| cluster.id))
+    let clusters = app.store.clusters(&job, choice.place(&job)?, paging.after(-1)?, paging.rows()?).await?;
+    Ok(paging.page(clusters, |cluster| cluster.id))
 }
 
-/// List a job's seeds, most frequent first, with their PCA projection.
+/// List a job's seeds, most frequent first, with their places among a method's clusters.
 #[utoipa::path(
-    get, path = "/v1/jobs/{id}/seeds", tag = "Suggestions", security(("key" = ["reader"])), params(Paging),
+    get, path = "/v1/jobs/{id}/seeds", tag = "Suggestions", security(("key" = ["reader"])), params(MethodChoice, Paging),
     responses((status = OK, description = "A page of seeds", body = Page<Seed>))
 )]
 async fn list_seeds(
     State(app): State<App>,
     Path(id): Path<String>,
+    Query(choice): Query<MethodChoice>,
     Query(paging): Query<Paging>,
 ) -> Result<Json<Page<Seed>>> {
     let job = succeeded_job(&app, &id).await?;
-    Ok(paging.page(app.store.seeds(&job, paging.after(-1)?, paging.rows()?).await?, |seed| seed.id))
+    let seeds = app.store.seeds(&job, choice.place(&job)?, paging.after(-1)?, paging.rows()?).await?;
+    Ok(paging.page(seeds, |seed| seed.id))
 }

@@ -24,10 +24,15 @@ use crate::server::store::reviews::{self, Review, ReviewFilter};
 use crate::server::store::vocabularies::Version;
 use crate::server::versions::Loaded;
 
+const MAX_VOTES: usize = 50;
 const MAX_DECISIONS: usize = 5000;
 
 pub fn routes() -> OpenApiRouter<App> {
-    OpenApiRouter::new().routes(routes!(cast_vote)).routes(routes!(make_decisions)).routes(routes!(undo))
+    OpenApiRouter::new()
+        .routes(routes!(cast_vote))
+        .routes(routes!(cast_votes))
+        .routes(routes!(make_decisions))
+        .routes(routes!(undo))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -148,6 +153,36 @@ async fn cast_vote(
     let mut work = begin_once!(once, &app, StatusCode::CREATED, &vote);
     let Action { action, mut items } = cast(&mut work.transaction, &caller, false, checked, None).await?;
     work.commit(&Voted { action, review: items.remove(0) }).await
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Votes {
+    #[schema(min_items = 1, max_items = 50)]
+    items: Vec<Judgement>,
+}
+
+/// Vote on several terms, such as a group's.
+///
+/// All are stored, or none, and one undo takes them all back.
+#[utoipa::path(
+    post, path = "/v1/vocabularies/{vocabulary}/votes/batch", tag = "Review", security(("key" = ["curator"])), params(IdempotencyKey),
+    request_body = Votes, responses((status = CREATED, description = "The terms' reviews", body = Action))
+)]
+async fn cast_votes(
+    State(app): State<App>,
+    caller: Caller,
+    Path(vocabulary): Path<String>,
+    once: Once,
+    Json(votes): Json<Votes>,
+) -> Result<Response> {
+    if !(1..=MAX_VOTES).contains(&votes.items.len()) {
+        return Err(Code::InvalidRequest.because(format!("items must hold 1 to {MAX_VOTES} votes")));
+    }
+    let checked = check(&app, &vocabulary, votes.items.clone()).await?;
+    let mut work = begin_once!(once, &app, StatusCode::CREATED, &votes);
+    let action = cast(&mut work.transaction, &caller, false, checked, None).await?;
+    work.commit(&action).await
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]

@@ -115,7 +115,10 @@ pub async fn submit(
     for &id in &plan.corpora {
         words += corpora::hold(transaction, id).await?.words as u64;
     }
-    plan.parameters.min_frequency = Some(plan.parameters.min_frequency_for(words));
+    // How many words lie within a range of dates is known only once they are read.
+    if !plan.parameters.limits_dates() {
+        plan.parameters.min_frequency = Some(plan.parameters.min_frequency_for(words));
+    }
     let decisions = match labels.flatten() {
         Some(labels) => labels,
         None => store::reviews::decisions(&mut *transaction, &plan.vocabulary_name).await?,

@@ -35,9 +35,11 @@ pub async fn mine_remotely(
         let mut texts: Vec<String> = Vec::new();
         let outcome = compute(&corpus, &mut |outcome, table| {
             let Outcome::MiningResult(result) = outcome else { bail!("a cluster runs no evaluations") };
-            let ids: Vec<_> = result.terms.iter().map(|mined| mined.phrase).collect();
-            for (mined, sentences) in result.terms.iter_mut().zip(excerpts(&corpus, table, &ids)?) {
-                mined.examples = (texts.len() as u64..).take(sentences.len()).collect();
+            let suggestions = result.terms.iter_mut().map(|mined| (mined.phrase, &mut mined.examples));
+            let conflicts = result.conflicts.iter_mut().map(|mined| (mined.phrase, &mut mined.examples));
+            let (ids, examples): (Vec<_>, Vec<_>) = suggestions.chain(conflicts).unzip();
+            for (examples, sentences) in examples.into_iter().zip(excerpts(&corpus, table, &ids)?) {
+                *examples = (texts.len() as u64..).take(sentences.len()).collect();
                 texts.extend(sentences);
             }
             Ok(())

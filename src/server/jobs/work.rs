@@ -13,7 +13,7 @@ use crate::discovery::mining::{Corpus, DocumentSink, PhraseTable};
 use crate::discovery::pipeline::Pipeline;
 use crate::discovery::ranking::default::prior;
 use crate::discovery::ranking::{Decision, Method};
-use crate::discovery::suggestions::{MiningResult, References};
+use crate::discovery::suggestions::{Basis, MiningResult, References};
 use crate::mapping::{self, ConceptIndex};
 use crate::ml::encoder::Encoder;
 use crate::progress::{Cancelled, Progress, Stage};
@@ -68,7 +68,7 @@ pub fn own_models(resources: &Resources) -> BTreeMap<String, String> {
 }
 
 pub enum Outcome {
-    MiningResult(MiningResult),
+    MiningResult(Box<MiningResult>),
     Evaluation(Results),
 }
 
@@ -102,13 +102,18 @@ pub async fn save(
             store::jobs::save_results(transaction, job.id, &results).await.map(|()| (None, Vec::new()))?
         }
         Outcome::MiningResult(result) => {
+            let topics = result.cluster_maps.iter().find(|map| map.basis == Basis::Meaning);
             let summary = Summary {
-                seeds: result.clusters.iter().map(|cluster| cluster.size as usize).sum(),
+                seeds: result.seed_count,
                 suggestions: result.terms.len(),
+                min_frequency: Some(result.min_frequency),
+                groups: Some(result.groups.len()),
+                conflicts: Some(result.conflicts.len()),
+                topics: topics.map(|map| map.clusters.len()),
                 logistic: result.regression.clone(),
             };
             let features = result.feature_names.clone();
-            store::suggestions::save(transaction, job.attempt.unwrap_or_default(), result, progress.clone()).await?;
+            store::suggestions::save(transaction, job.attempt.unwrap_or_default(), *result, progress.clone()).await?;
             (Some(summary), features)
         }
     };
@@ -189,7 +194,7 @@ impl Work {
                                     Outcome::Evaluation(Experiment::of(context, &plan.methods, design).run()?)
                                 }
                                 Task::Suggest(index) => {
-                                    Outcome::MiningResult(MiningResult::of(context, index, &plan.methods)?)
+                                    Outcome::MiningResult(MiningResult::of(context, index, &plan.methods)?.into())
                                 }
                             };
                             finish(&mut outcome, context.table)?;

@@ -83,6 +83,12 @@ pub struct Summary {
     /// The vocabulary's terms that the corpus holds often enough.
     pub seeds: usize,
     pub suggestions: usize,
+    /// How often a phrase had to occur. This and the next three are null for a job of an earlier release.
+    pub min_frequency: Option<u32>,
+    pub groups: Option<usize>,
+    pub conflicts: Option<usize>,
+    /// Clusters by meaning, if the job ran `default`.
+    pub topics: Option<usize>,
     /// The fitted model, if the job ran `logistic`.
     pub logistic: Option<Regression>,
 }

@@ -2,8 +2,10 @@
 
 pub mod ballots;
 pub mod changes;
+mod clusters;
 mod copy;
 pub mod corpora;
+pub mod coverage;
 mod curation;
 pub mod idempotency;
 pub mod jobs;
@@ -11,12 +13,14 @@ pub mod keys;
 pub mod own_concepts;
 mod postgres;
 pub mod publishing;
+pub mod queues;
 mod records;
 pub mod references;
 pub mod reviews;
 mod setup;
 pub mod suggestions;
 mod term_keys;
+pub mod trends;
 pub mod vocabularies;
 pub mod wordings;
 

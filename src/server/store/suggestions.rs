@@ -1,4 +1,4 @@
-//! A finished job's suggestions, rankings and clusters.
+//! A finished job's suggestions and rankings.
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -7,10 +7,10 @@ use sqlx::types::Json;
 use sqlx::{PgConnection, QueryBuilder};
 
 use super::jobs::Job;
-use super::{Store, copy};
+use super::{Store, clusters, copy, queues, trends};
 use crate::discovery::mining::PrivateWords;
 use crate::discovery::suggestions::Kind;
-use crate::discovery::suggestions::{ClusterOf, ClusterSummary, Description, MiningResult, Seed, Suggestion};
+use crate::discovery::suggestions::{Basis, ClusterOf, Description, MiningResult, Place, Suggestion};
 use crate::progress::Progress;
 use crate::review::{MasterVote, Status};
 use crate::server::problem::{Resource, Result};
@@ -34,7 +34,8 @@ pub async fn save(
     let write = move |rows: &mut copy::Rows| {
         let methods = result.rankings.len();
         let mut places = vec![(vec![0; methods], vec![0.0; methods]); result.terms.len()];
-        for (method, (_, order)) in result.rankings.iter().enumerate() {
+        for (method, (name, order)) in result.rankings.iter().enumerate() {
+            let map = result.cluster_map(*name);
             for (&(at, score), rank) in order.iter().zip(1i32..) {
                 let (mined, description) = (&result.terms[at], &result.terms[at].description);
                 (places[at].0[method], places[at].1[method]) = (rank, score);
@@ -50,7 +51,7 @@ pub async fn save(
                         ("words", &(mined.key.split(' ').filter(|word| !text::is_sign(word)).count() as i16)),
                         ("frequency", &i64::from(description.frequency)),
                         ("kind", &<&str>::from(description.interpretation.kind)),
-                        ("cluster", &(mined.cluster as i32)),
+                        ("cluster", &(map.places[at].cluster as i32)),
                         ("in_references", &description.in_references),
                         (
                             "semantic_types",
@@ -68,6 +69,8 @@ pub async fn save(
             if progress.advance(at, places.len()).is_err() {
                 return ControlFlow::Break(());
             }
+            let place = |basis| result.cluster_maps.iter().find(|map| map.basis == basis).map(|map| map.places[at]);
+            let (by_form, by_meaning) = (place(Basis::Form), place(Basis::Meaning));
             rows.add(
                 "suggestions",
                 &[
@@ -75,8 +78,11 @@ pub async fn save(
                     ("number", &(at as i32)),
                     ("key", &mined.key),
                     ("description", &Json(&mined.description)),
-                    ("cluster", &(mined.cluster as i32)),
-                    ("distance", &mined.distance),
+                    ("cluster", &by_form.map(|place| place.cluster as i32)),
+                    ("distance", &by_form.map(|place| place.distance)),
+                    ("topic", &by_meaning.map(|place| place.cluster as i32)),
+                    ("topic_distance", &by_meaning.map(|place| place.distance)),
+                    ("position", &by_meaning.and_then(|place| place.position).map(Vec::from)),
                     ("ranks", ranks),
                     ("scores", scores),
                     ("features", &mined.features),
@@ -85,31 +91,10 @@ pub async fn save(
                 ],
             )?;
         }
-        for seed in &result.seeds {
-            rows.add(
-                "seeds",
-                &[
-                    ("attempt", &attempt),
-                    ("number", &(seed.id as i32)),
-                    ("term", &seed.term),
-                    ("frequency", &i64::from(seed.frequency)),
-                    ("cluster", &(seed.cluster as i32)),
-                    ("position", &seed.position),
-                ],
-            )?;
-        }
-        result.clusters.iter().try_for_each(|cluster| {
-            rows.add(
-                "clusters",
-                &[
-                    ("attempt", &attempt),
-                    ("number", &(cluster.id as i32)),
-                    ("size", &(cluster.size as i32)),
-                    ("mean_frequency", &cluster.mean_frequency),
-                    ("seeds", &cluster.seeds),
-                ],
-            )
-        })
+        result.cluster_maps.iter().try_for_each(|map| clusters::write(rows, attempt, map))?;
+        result.trends.iter().try_for_each(|found| trends::write(rows, attempt, found))?;
+        queues::write(rows, attempt, &result)?;
+        rows.add("health_language", &[("attempt", &attempt), ("terms", &Json(&result.health_language))])
     };
     copy::copy(transaction, move |rows| Ok(write(rows))).await.map(drop)
 }
@@ -138,6 +123,8 @@ pub struct SuggestionRow {
     description: Json<Description>,
     cluster: i32,
     distance: f32,
+    position: Option<[f32; 2]>,
+    cluster_name: String,
     seeds: Vec<String>,
     #[sqlx(try_from = "String")]
     status: Status,
@@ -154,6 +141,7 @@ pub struct SuggestionRow {
 impl SuggestionRow {
     /// The suggestion as the job's method at this place ranks it.
     pub fn ranked_by(self, method: usize) -> Suggestion {
+        let place = Place { cluster: self.cluster as u32, distance: self.distance, position: self.position };
         Suggestion {
             id: self.number.to_string(),
             rank: self.ranks[method] as u32,
@@ -162,18 +150,23 @@ impl SuggestionRow {
             status: self.status,
             decision: self.decision,
             votes: self.votes as u32,
-            cluster: ClusterOf::new(self.cluster as u32, self.distance, &self.seeds),
+            cluster: ClusterOf::new(place, self.cluster_name, &self.seeds),
         }
     }
 }
 
-/// Completes a query that has named `wanted (vocabulary, attempt, suggestion, rank)`. Each row is fetched by its key, whatever the
-/// planner believes of tables that were just filled.
+/// Completes a query that has named `wanted (vocabulary, by_meaning, attempt, suggestion, rank)`. Each row is fetched by its
+/// key, whatever the planner believes of tables that were just filled.
 const DESCRIBE: &str = "
-    SELECT found.*, (SELECT seeds[1:5] FROM clusters WHERE attempt = found.attempt AND number = found.cluster) AS seeds,
+    SELECT found.number, found.key, description, ranks, scores, features, affixes, examples, nearest.*,
+        CASE WHEN by_meaning THEN topic_distance ELSE distance END AS distance,
+        CASE WHEN by_meaning THEN position END AS position,
         coalesce(review.status, 'open') AS status, review.decision,
         (SELECT count(DISTINCT holder) FROM ballots WHERE review_id = review.id AND undone_at IS NULL AND NOT is_decision) AS votes
     FROM wanted, LATERAL (SELECT * FROM suggestions WHERE attempt = wanted.attempt AND number = wanted.suggestion LIMIT 1) found
+    CROSS JOIN LATERAL (SELECT number AS cluster, name AS cluster_name, seeds[1:5] FROM clusters
+        WHERE attempt = wanted.attempt AND by_meaning = wanted.by_meaning
+            AND number = CASE WHEN wanted.by_meaning THEN found.topic ELSE found.cluster END LIMIT 1) nearest
     LEFT JOIN LATERAL (SELECT * FROM reviews WHERE vocabulary = wanted.vocabulary AND key = found.key COLLATE \"C\"
         ORDER BY decided_at DESC NULLS LAST LIMIT 1) review ON true
     ORDER BY wanted.rank";
@@ -192,7 +185,9 @@ impl Store {
         let mut query = QueryBuilder::new("WITH wanted AS (SELECT ");
         query
             .push_bind(vocabulary)
-            .push("::text AS vocabulary, attempt, suggestion, rank FROM rankings WHERE attempt = ");
+            .push("::text AS vocabulary, ")
+            .push_bind(job.clusters_by_meaning(method))
+            .push("::boolean AS by_meaning, attempt, suggestion, rank FROM rankings WHERE attempt = ");
 
         query
             .push_bind(job.attempt)
@@ -260,13 +255,15 @@ impl Store {
         Ok(rows.into_iter().map(|row| row.ranked_by(method)).collect())
     }
 
-    pub async fn suggestion(&self, job: &Job, id: &str) -> Result<SuggestionRow> {
+    pub async fn suggestion(&self, job: &Job, method: usize, id: &str) -> Result<SuggestionRow> {
         let query = format!(
-            "WITH wanted (vocabulary, attempt, suggestion, rank) AS (VALUES ($3::text, $1::bigint, $2::integer, 0)) {DESCRIBE}"
+            "WITH wanted (vocabulary, by_meaning, attempt, suggestion, rank)
+                AS (VALUES ($3::text, $4::boolean, $1::bigint, $2::integer, 0)) {DESCRIBE}"
         );
         let query = sqlx::query_as(sqlx::AssertSqlSafe(query)).bind(job.attempt).bind(id.parse::<i32>().ok());
         query
             .bind(&job.plan.vocabulary_name)
+            .bind(job.clusters_by_meaning(method))
             .fetch_optional(&self.pool)
             .await?
             .ok_or_else(|| Resource::Suggestions.not_found())
@@ -277,33 +274,5 @@ impl Store {
         let query = sqlx::query_scalar("SELECT hashes FROM private_words WHERE attempt = $1").bind(job.attempt);
         let hashes: Option<Vec<i64>> = query.fetch_optional(&self.pool).await?;
         Ok(hashes.map(|hashes| PrivateWords(hashes.into_iter().map(|hash| hash as u64).collect())))
-    }
-
-    pub async fn seeds(&self, job: &Job, after: i32, limit: i64) -> Result<Vec<Seed>> {
-        let query = "SELECT number, term, frequency, cluster, position FROM seeds
-            WHERE attempt = $1 AND number > $2 ORDER BY number LIMIT $3";
-        let rows: Vec<(i32, _, i64, i32, _)> =
-            sqlx::query_as(query).bind(job.attempt).bind(after).bind(limit).fetch_all(&self.pool).await?;
-        let seed = |(id, term, frequency, cluster, position)| Seed {
-            id: id as u32,
-            term,
-            frequency: frequency as u32,
-            cluster: cluster as u32,
-            position,
-        };
-        Ok(rows.into_iter().map(seed).collect())
-    }
-
-    pub async fn clusters(&self, job: &Job, after: i32, limit: i64) -> Result<Vec<ClusterSummary>> {
-        let query = "SELECT number, size, mean_frequency, seeds FROM clusters WHERE attempt = $1 AND number > $2 ORDER BY number LIMIT $3";
-        let rows: Vec<(i32, i32, _, _)> =
-            sqlx::query_as(query).bind(job.attempt).bind(after).bind(limit).fetch_all(&self.pool).await?;
-        let summarise = |(id, size, mean_frequency, seeds)| ClusterSummary {
-            id: id as u32,
-            size: size as u32,
-            mean_frequency,
-            seeds,
-        };
-        Ok(rows.into_iter().map(summarise).collect())
     }
 }

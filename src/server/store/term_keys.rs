@@ -88,7 +88,18 @@ async fn refresh_jobs(transaction: &mut PgConnection) -> Result<()> {
             .bind(Vec::from_iter(stale.iter().map(|row| suggestions::folded(&row.term))))
             .execute(&mut *transaction)
             .await?;
+        refresh_histories(transaction, attempt).await?;
     }
+    Ok(())
+}
+
+async fn refresh_histories(transaction: &mut PgConnection, attempt: i64) -> Result<()> {
+    let query = "SELECT number, history ->> 'term' FROM term_histories WHERE attempt = $1";
+    let rows: Vec<(i32, String)> = sqlx::query_as(query).bind(attempt).fetch_all(&mut *transaction).await?;
+    let (numbers, keys): (Vec<i32>, Vec<String>) = rows.iter().map(|(number, term)| (*number, term_key(term))).unzip();
+    let update = "UPDATE term_histories SET key = new.key FROM unnest($2::integer[], $3::text[]) AS new (number, key)
+        WHERE attempt = $1 AND term_histories.number = new.number AND term_histories.key <> new.key";
+    sqlx::query(update).bind(attempt).bind(numbers).bind(keys).execute(transaction).await?;
     Ok(())
 }
 

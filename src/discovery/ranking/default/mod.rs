@@ -29,7 +29,7 @@ const REFERENCE_LOG_ODDS: f32 = 2.0;
 const DECISIONS_SCHEDULE: Schedule =
     Schedule { learning_rate: prior::MEANING_SCHEDULE.learning_rate / 10.0, ..prior::MEANING_SCHEDULE };
 
-const WORTH: &str = "default_worth";
+pub const WORTH: &str = "default_worth";
 const REACH: &str = "default_reach";
 const NOVELTY: &str = "default_novelty";
 const VARIETY: &str = "default_variety";

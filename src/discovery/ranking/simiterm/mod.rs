@@ -4,7 +4,7 @@ mod affixes;
 mod clustering;
 mod features;
 
-pub use clustering::{Cluster, Clustering, Membership, Space};
+pub use clustering::{Cluster, Clustering, Space, nearest_centres};
 pub use features::Features;
 
 use super::{Ranker, RankingContext, Scores};
