@@ -165,6 +165,8 @@ def run(server: Server, vocabulary: str, phrases: list[str]) -> None:
         "Abandoned `map` calls": Heavy(4, map_, {"phrases": phrases}, leaves_after=0.1),
         "`expand` of 900 terms with 5,000 synonyms": Heavy(8, ["crowded/expand"], {"text": "sore, " * 900}),
     }
+    with trial.watching("No heavy key"):
+        time.sleep(SECONDS)
     for name, heavy in loads.items():
         trial.suffer(name, heavy.run)
     trial.suffer("1,100 idle connections", hold_idle_connections)

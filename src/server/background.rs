@@ -1,12 +1,12 @@
 //! Threads for long work. They yield the processor to those that answer requests.
 
-use std::num::NonZeroUsize;
 use std::sync::LazyLock;
 
+use rustix::process::{getpid, getpriority_process, setpriority_process};
 use tokio::runtime::{Builder, Handle, Runtime};
 use tokio::task::JoinHandle;
 
-/// At this niceness, a thread gets about a tenth of a core that an ordinary one wants.
+/// This much nicer than the process, a thread gets about a tenth of a core that an ordinary one wants.
 const NICENESS: i32 = 10;
 
 /// Only its pool of blocking threads is used. A thread cannot get its priority back, so these are kept apart.
@@ -17,13 +17,11 @@ static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
 
 fn lower_priority() {
     // Only Linux gives each thread a priority of its own.
-    if cfg!(target_os = "linux") {
-        rustix::process::setpriority_process(None, NICENESS).ok();
+    if cfg!(target_os = "linux")
+        && let Ok(usual) = getpriority_process(Some(getpid()))
+    {
+        setpriority_process(None, usual + NICENESS).ok();
     }
-}
-
-pub fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
 }
 
 /// As `spawn_blocking`. The work's current runtime is the caller's.

@@ -89,7 +89,7 @@ pub struct Settings {
     pub workers: usize,
     #[command(flatten)]
     pub resources: Resources,
-    /// Versions kept in memory beside each vocabulary's latest. One key may fill half of the places
+    /// Versions kept in memory beside each vocabulary's latest. One key's versions of one name may fill a quarter
     #[arg(long, env = "LAYTERM_LOADED_VERSIONS", default_value = "4")]
     pub loaded_versions: NonZeroUsize,
     /// Give strings that a UMLS source's licence restricts to apps, readers and exports too

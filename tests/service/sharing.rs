@@ -116,9 +116,14 @@ fn idle_connections_give_way_to_new_ones_and_to_busy_ones() {
     let mut busy = begin(&client.with("expect", "100-continue").with("connection", "close"), ANNOTATE, &sores(1), 1);
     // Once it is told to continue, its handler is at work.
     busy.peek(&mut [0]).ok();
+    let mut kept_alive = connect(&client);
+    kept_alive.write_all(b"GET /healthz HTTP/1.1\r\nHost: test\r\n\r\n").unwrap();
+    kept_alive.peek(&mut [0]).unwrap();
     let mut idle: Vec<TcpStream> = (0..100).map(|_| connect(&client)).collect();
     client.anonymous().get("/healthz").expect(200);
     assert_eq!(rest_of(idle.remove(0)), b"");
+    kept_alive.write_all(b"GET /nowhere HTTP/1.1\r\nHost: test\r\nConnection: close\r\n\r\n").unwrap();
+    assert!(String::from_utf8_lossy(&rest_of(kept_alive)).contains("HTTP/1.1 404"));
     busy.write_all(b"}").unwrap();
     assert!(String::from_utf8_lossy(&rest_of(busy)).contains("HTTP/1.1 200"));
     assert_eq!(app.log().matches("too many connections").count(), 1);

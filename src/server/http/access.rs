@@ -12,7 +12,7 @@ use axum::response::Response;
 use foldhash::HashMap;
 use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 use serde_json::Value;
-use tokio::sync::Semaphore;
+use tokio::sync::{Semaphore, SemaphorePermit};
 use uuid::Uuid;
 
 use super::App;
@@ -26,6 +26,7 @@ const TRUST_KEY_FOR: Duration = Duration::from_secs(2);
 const REMEMBER_KEY_FOR: Duration = Duration::from_secs(3600);
 /// Unknown keys that are looked up at once. Anyone can send those, so they must not take every connection.
 const STRANGERS_AT_ONCE: usize = 2;
+const STRANGERS_PATIENCE: Duration = Duration::from_secs(5);
 
 /// The key that a request came with.
 pub type Caller = axum::Extension<Arc<Key>>;
@@ -85,6 +86,12 @@ impl Gate {
         self.known.lock().expect("the cache does not panic")
     }
 
+    async fn turn_of_a_stranger(&self) -> Result<SemaphorePermit<'_>> {
+        let turn = tokio::time::timeout(STRANGERS_PATIENCE, self.strangers.acquire()).await;
+        let overloaded = || Code::Overloaded.because("too many keys are waiting to be checked; try again shortly");
+        turn.ok().and_then(Result::ok).ok_or_else(overloaded)
+    }
+
     /// The documented pattern that equals this one.
     pub fn pattern(&self, path: &str) -> Option<&'static str> {
         RULES.get_key_value(path).map(|(pattern, _)| pattern.as_str())
@@ -138,7 +145,7 @@ async fn authenticate(app: &App, method: &Method, headers: &HeaderMap) -> Result
     let _turn = match remembered {
         Some((key, checked)) if checked.elapsed() < TRUST_KEY_FOR => return Ok(key),
         Some(_) => None,
-        None => Some(app.gate.strangers.acquire().await),
+        None => Some(app.gate.turn_of_a_stranger().await?),
     };
     let (checked, key) = (Instant::now(), app.store.valid_key(credential.0, credential.1).await?);
     let mut known = app.gate.known();

@@ -29,28 +29,42 @@ const RETRY_ACCEPT_AFTER: Duration = Duration::from_millis(100);
 const WARN_EVERY: Duration = Duration::from_secs(60);
 
 /// The connections for which no handler is at work, by number, the longest quiet first. Each token closes one.
-type Quiet = Mutex<LinkedHashMap<u64, CancellationToken>>;
+#[derive(Default)]
+struct Quiet {
+    unused: LinkedHashMap<u64, CancellationToken>,
+    used: LinkedHashMap<u64, CancellationToken>,
+}
+
+impl Quiet {
+    /// One of the more numerous kind, so that a flood of either kind spares the other.
+    fn take_one_to_close(&mut self) -> Option<CancellationToken> {
+        let kind = if self.unused.len() > self.used.len() { &mut self.unused } else { &mut self.used };
+        kind.pop_front().map(|(_, close)| close)
+    }
+}
 
 struct Connection {
     number: u64,
-    quiet: Arc<Quiet>,
+    quiet: Arc<Mutex<Quiet>>,
     close: CancellationToken,
     _place: OwnedSemaphorePermit,
 }
 
 impl Connection {
-    fn mark_busy(&self) {
-        lock(&self.quiet).remove(&self.number);
+    fn unlist(&self) {
+        let mut quiet = lock(&self.quiet);
+        quiet.unused.remove(&self.number);
+        quiet.used.remove(&self.number);
     }
 
     fn mark_quiet(&self) {
-        lock(&self.quiet).insert(self.number, self.close.clone());
+        lock(&self.quiet).used.insert(self.number, self.close.clone());
     }
 }
 
 impl Drop for Connection {
     fn drop(&mut self) {
-        lock(&self.quiet).remove(&self.number);
+        self.unlist();
     }
 }
 
@@ -68,7 +82,7 @@ fn room_for(wanted: u32) -> u32 {
 /// Answers requests until shutdown, and then until those under way are done.
 pub async fn serve(listener: TcpListener, router: Router, settings: &Settings, shutdown: &CancellationToken) {
     let (room, patience) = (room_for(settings.max_http_connections), Duration::from_secs(settings.stall_seconds));
-    let (places, quiet) = (Arc::new(Semaphore::new(room as usize)), Arc::<Quiet>::default());
+    let (places, quiet) = (Arc::new(Semaphore::new(room as usize)), Arc::<Mutex<Quiet>>::default());
     let warnings = RateLimiter::direct(Quota::with_period(WARN_EVERY).expect("the period is not zero"));
     for number in 0.. {
         let stream = match shutdown.run_until_cancelled(listener.accept()).await {
@@ -88,12 +102,12 @@ pub async fn serve(listener: TcpListener, router: Router, settings: &Settings, s
                     "too many connections, so the longest idle are closed; raise LAYTERM_MAX_HTTP_CONNECTIONS and `ulimit -n`"
                 );
             }
-            let Some((_, close)) = lock(&quiet).pop_front() else { continue };
+            let Some(close) = lock(&quiet).take_one_to_close() else { continue };
             close.cancel();
         }
         let Ok(place) = places.clone().acquire_owned().await else { break };
         let connection = Connection { number, quiet: quiet.clone(), close: CancellationToken::new(), _place: place };
-        connection.mark_quiet();
+        lock(&quiet).unused.insert(number, connection.close.clone());
         tokio::spawn(answer(Arc::new(connection), stream, router.clone(), patience, shutdown.child_token()));
     }
     drop(listener);
@@ -114,7 +128,7 @@ async fn answer(
     let router = TowerToHyperService::new(router);
     let service = service_fn(|request| {
         let connection = connection.clone();
-        connection.mark_busy();
+        connection.unlist();
         let response = router.call(super::fhir::normalise(request));
         async move {
             let Ok(response) = response.await;

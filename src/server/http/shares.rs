@@ -48,7 +48,7 @@ pub struct Shares {
 
 impl Shares {
     pub fn new(settings: &Settings) -> Shares {
-        let cores = background::cores();
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
         // Room for the largest answer, while the one before it is still being read.
         let bytes_of_a_key = 2 * settings.max_answer_bytes.max(settings.max_json_bytes());
         Shares {

@@ -46,6 +46,8 @@ struct Demand {
     user: Option<Uuid>,
     needs_index: bool,
     is_latest: bool,
+    /// Whether to load it at a low priority. Not so where there is nothing else to serve.
+    gives_way: bool,
 }
 
 pub struct Versions {
@@ -103,7 +105,9 @@ impl Versions {
     /// A version with its index, for a key that asked for it by name, or else `is_pinned`.
     pub async fn serve(self: &Arc<Self>, version: Arc<Version>, user: Uuid, is_pinned: bool) -> Result<Served> {
         let is_latest = !is_pinned || self.resolve(&version.name).await.is_ok_and(|latest| latest.id == version.id);
-        let loaded = self.fetch(&version, Demand { user: Some(user), needs_index: true, is_latest }).await?;
+        let loaded = self
+            .fetch(&version, Demand { user: Some(user), needs_index: true, is_latest, gives_way: !is_latest })
+            .await?;
         if is_pinned {
             lock(&self.retention).slot(&version).is_pinned.store(true, Relaxed);
         }
@@ -144,7 +148,7 @@ impl Versions {
         let latest = self.store.vocabulary(&served.name).await?;
         if latest.id != served.id {
             self.store.vocabulary(&served.id.to_string()).await?;
-            self.fetch(&latest, Demand { user: None, needs_index: true, is_latest: true }).await?;
+            self.fetch(&latest, Demand { user: None, needs_index: true, is_latest: true, gives_way: true }).await?;
         }
         Ok(())
     }
@@ -173,7 +177,8 @@ impl Versions {
             versions.fill(&slot, demand)?;
             Ok(versions.keep_if_ready(&slot, demand).expect("it has just been filled"))
         };
-        background::spawn(fill).await?
+        let filling = if demand.gives_way { background::spawn(fill) } else { tokio::task::spawn_blocking(fill) };
+        filling.await?
     }
 
     fn keep_if_ready(&self, slot: &Arc<Slot>, demand: Demand) -> Option<Arc<Loaded>> {
@@ -216,7 +221,8 @@ impl Versions {
             self.retain(|retention| retention.keep(slot, demand.user));
         }
         let (runtime, started) = (Handle::current(), Instant::now());
-        background::thread_pool(background::cores()).map_err(Problem::internal)?.install(|| {
+        // These threads inherit the priority of this one.
+        rayon::ThreadPoolBuilder::new().build().map_err(Problem::internal)?.install(|| {
             if slot.loaded.get().is_none() {
                 let loaded = Loaded::read(&runtime, &self.store, &slot.version, self.settings.allow_restricted)?;
                 slot.loaded.set(Arc::new(loaded)).ok();

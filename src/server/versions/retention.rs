@@ -10,6 +10,9 @@ use uuid::Uuid;
 use super::loaded::Slot;
 use crate::server::store::vocabularies::Version;
 
+/// One key's older versions of one vocabulary may fill one in so many of the places.
+const SHARES: usize = 4;
+
 struct Other {
     slot: Arc<Slot>,
     /// The key that asked for it, for as long as nobody else has.
@@ -87,16 +90,17 @@ impl Retention {
             other.sole_user.take_if(|sole_user| Some(*sole_user) != user);
             return;
         }
-        let evicted = self.place_to_free(user).and_then(|id| self.others.remove(&id));
+        let evicted = self.place_to_free(&slot.version.name, user).and_then(|id| self.others.remove(&id));
         self.released.extend(evicted.map(|other| other.slot));
         self.others.insert(slot.version.id, Other { slot: slot.clone(), sole_user: user });
     }
 
-    /// A key gives up a version of its own before another's, and may fill only half of the places.
-    fn place_to_free(&self, user: Option<Uuid>) -> Option<Uuid> {
-        let own = self.others.iter().filter(|(_, other)| user.is_some() && other.sole_user == user);
-        let own: Vec<&Uuid> = own.map(|(id, _)| id).collect();
-        let is_full = self.others.len() >= self.max_others || own.len() >= self.max_others.div_ceil(2);
-        own.into_iter().chain(self.others.keys()).next().copied().filter(|_| is_full)
+    /// A key gives up a version of its own before another's. Walking through a name's versions costs only its share.
+    fn place_to_free(&self, name: &str, user: Option<Uuid>) -> Option<Uuid> {
+        let own = self.others.values().filter(|other| user.is_some() && other.sole_user == user);
+        let namesakes: Vec<&Other> = own.clone().filter(|other| other.slot.version.name == name).collect();
+        let has_its_share = namesakes.len() >= self.max_others.div_ceil(SHARES);
+        let first_to_go = namesakes.into_iter().chain(own).chain(self.others.values()).next()?;
+        (has_its_share || self.others.len() >= self.max_others).then_some(first_to_go.slot.version.id)
     }
 }
