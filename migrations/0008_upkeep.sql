@@ -50,7 +50,8 @@ CREATE TABLE term_histories (
     history json NOT NULL,
     PRIMARY KEY (attempt, number)
 );
-CREATE INDEX ON term_histories (attempt, key);
+-- The key comes first, or a planner that has not yet seen a new job's rows would scan this for each term of a page.
+CREATE INDEX ON term_histories (key, attempt);
 ALTER TABLE term_histories ALTER key SET STATISTICS 0;
 
 -- The terms that have risen since the start of a period, fastest first, by their numbers in `term_histories`.
