@@ -123,6 +123,7 @@ fn endless_input_is_refused_within_a_gigabyte_of_memory() {
         "max_json_depth",
     );
     app.send("POST", "/v1/jobs", "[".repeat(1_000_000)).expect(422);
+    app.send("POST", "/v1/imports", "[null, null]").expect(422);
     assert_eq!(app.rows(&["documents"]), 0);
     app.upload("corpora", "The server carries on.");
 }

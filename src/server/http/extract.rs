@@ -110,6 +110,10 @@ pub async fn read_json<T: Send + 'static>(
 }
 
 pub fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T> {
+    // serde would take an array's items for a request's fields, in their order.
+    if body.trim_ascii_start().starts_with(b"[") {
+        return Err(Code::InvalidRequest.because("the body must be a JSON object, and not an array"));
+    }
     let malformed = |error| Code::BadRequest.because(format!("the body is not JSON: {error}"));
     let mut json = serde_json::Deserializer::from_slice(body);
     let value = serde_path_to_error::deserialize(&mut json).map_err(|error| match error.inner().is_data() {
