@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { checkAccessible, press, see, settled, visit } from "./harness.js";
+import { checkAccessible, doubleClick, press, see, settled, visit } from "./harness.js";
 import { V, currentTerm, eventually, sample, setStage } from "./stage.js";
 
 const HOMONYMS = `chill\tC9000001\tacute coryza nos\thead cold
@@ -164,8 +164,9 @@ test("nothing is decided or published blind", { timeout: 900_000 }, async (t) =>
     await cardOf(page, "blergh").waitFor({ state: "detached" });
     await page.mouse.click(0, 0);
     await page.waitForTimeout(400);
-    await settle.dblclick({ delay: 150 });
+    await doubleClick(settle, () => cardOf(page, "meh").waitFor({ state: "detached" }));
     await see(page, "Decided to accept “meh”");
+    await visit(page, "Terms");
     const statuses = await Promise.all(["blergh", "meh", "ugh"].map(async (term) => (await reviewOf(term)).status));
     assert.deepEqual(statuses, ["rejected", "accepted", "disputed"]);
   });

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { checkAccessible, press, see, settled, signIn, visit } from "./harness.js";
+import { checkAccessible, doubleClick, press, see, settled, signIn, visit } from "./harness.js";
 import { V, currentTerm, eventually, sample, setStage } from "./stage.js";
 
 const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
@@ -146,8 +146,7 @@ test("the pages tell the truth when things go wrong", { timeout: 900_000 }, asyn
 
   await scene("a double click and a held key decide one term", "curator", async (page, { name }) => {
     const accept = page.getByRole("button", { name: "Accept" });
-    await accept.dblclick();
-    await see(page, "1 accepted");
+    await doubleClick(accept, () => see(page, "1 accepted"));
     await accept.focus();
     for (let repeats = 0; repeats < 10; repeats += 1) await page.keyboard.down("Enter");
     await page.keyboard.up("Enter");

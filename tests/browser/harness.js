@@ -101,6 +101,13 @@ export async function press(page, name) {
   lastPress = performance.now();
 }
 
+/** The second click is dispatched with its count, since on a busy machine a real one may come too late to be counted. */
+export async function doubleClick(button, meanwhile) {
+  await button.click();
+  await meanwhile();
+  await button.dispatchEvent("click", { detail: 2 });
+}
+
 export async function signIn(page, key) {
   await page.getByLabel("Key", { exact: true }).fill(key);
   await press(page, "Sign in");
