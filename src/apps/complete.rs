@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::prefixes::Prefixes;
 use super::reading::Purpose;
 use super::{Index, usage};
-use crate::mapping::{Mapper, Source};
+use crate::mapping::{Depth, Mapper, Source};
 use crate::progress::Progress;
 use crate::text::{self, TokenKind, term_key};
 use crate::vocabulary::{Concept, ConceptId, ConceptName, Relation, SemanticGroup, Term, TermId};
@@ -245,10 +245,10 @@ impl Index {
         });
     }
 
-    /// The last resort, since it takes a hundred times as long as the rest.
+    /// The last resort, since it takes far longer than the rest. A quick search compares only the common concepts.
     fn add_mapped(&self, typed: &str, offers: &mut Vec<Offer>) {
         let mapper = Mapper::new(Source { vocabulary: &self.vocabulary, index: self.concept_index() });
-        let mapped = mapper.map(&[typed], MAX_MAPPED, &Progress::default()).unwrap_or_default();
+        let mapped = mapper.map_at(Depth::QUICK, &[typed], MAX_MAPPED, &Progress::default()).unwrap_or_default();
         for mapping in mapped.iter().flat_map(|mapped| &mapped.mappings).filter(|mapping| mapping.score >= PLAUSIBLE) {
             let concept = self.vocabulary.find_concept(&mapping.cui);
             offers.extend(concept.and_then(|concept| self.completer().plain_offer(concept, MAPPED + mapping.score)));

@@ -73,9 +73,20 @@ impl<'a> Mapper<'a> {
         limit: usize,
         progress: &Progress,
     ) -> anyhow::Result<Vec<Mapped>> {
+        self.map_at(Depth::THOROUGH, phrases, limit, progress)
+    }
+
+    /// The same, with a search that goes only so far.
+    pub fn map_at(
+        &self,
+        depth: Depth,
+        phrases: &[impl AsRef<str> + Sync],
+        limit: usize,
+        progress: &Progress,
+    ) -> anyhow::Result<Vec<Mapped>> {
         let queries = self.queries(phrases);
-        let mapped_by = self.mapped_by(Depth::THOROUGH);
-        self.search(&queries, Depth::THOROUGH, progress, |at, candidates| {
+        let mapped_by = self.mapped_by(depth);
+        self.search(&queries, depth, progress, |at, candidates| {
             Calibration::shipped().conclude(&queries[at], &candidates, mapped_by, limit)
         })
     }

@@ -18,7 +18,13 @@ const POLL_MS = 700;
 /** @param {Job} job */
 const isActive = ({ status }) => status === "queued" || status === "running";
 
-const start = () => post("/v1/imports", { draft: true }).then(refresh);
+/** The import whose end this tab has yet to announce. A quick one ends before its progress is ever shown. */
+let awaited = "";
+
+async function start() {
+  awaited = (await post("/v1/imports", { draft: true })).id;
+  refresh();
+}
 
 /** @param {Job} job */
 async function announce({ vocabulary, vocabulary_name: name }) {
@@ -43,9 +49,8 @@ function progress(job, signal) {
       job = await get(path).catch((error) => (error.isRefusal ? { ...job, status: "cancelled" } : job));
     }
     refresh();
-    // The list shows the outcome too, so a failure here loses nothing.
-    if (job.status === "succeeded") await announce(job).catch(() => {});
   }
+  awaited = job.id;
   watch();
   return [
     bar,
@@ -68,6 +73,11 @@ export const latestImport = async () => (await get("/v1/imports", { limit: 1 }))
 /** @param {Job | undefined} latest @param {boolean} exists @param {AbortSignal} signal */
 export function standardImport(latest, exists, signal) {
   if (latest && isActive(latest)) return h("div", { class: "stack" }, progress(latest, signal));
+  if (latest?.id === awaited && latest.status === "succeeded") {
+    awaited = "";
+    // The list shows the outcome too, so a failure here loses nothing.
+    announce(latest).catch(() => {});
+  }
   return h(
     "div",
     { class: "stack" },
