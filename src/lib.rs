@@ -9,6 +9,7 @@ pub mod download;
 pub mod formats;
 pub mod mapping;
 pub mod ml;
+mod packed;
 pub mod progress;
 pub mod review;
 mod server;

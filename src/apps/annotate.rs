@@ -76,7 +76,7 @@ impl From<Meaning<'_>> for WrittenMeaning {
 impl Index {
     fn written(&self, concept: ConceptId) -> &WrittenMeaning {
         let all = self.written.get_or_init(|| self.vocabulary.concepts().iter().map(|_| OnceLock::new()).collect());
-        all[concept.0 as usize].get_or_init(|| self.meaning(self.vocabulary.concept(concept)).into())
+        all[concept.0 as usize].get_or_init(|| Box::new(self.meaning(self.vocabulary.concept(concept)).into()))
     }
 
     pub fn annotate<'a>(&'a self, text: &'a str, selection: Selection, unit: Unit) -> Vec<Annotation<'a>> {

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::prefixes::Prefixes;
 use super::reading::Purpose;
 use super::{Index, usage};
-use crate::mapping::{Depth, Mapper, Source};
+use crate::mapping::Depth;
 use crate::progress::Progress;
 use crate::text::{self, TokenKind, term_key};
 use crate::vocabulary::{Concept, ConceptId, ConceptName, Relation, SemanticGroup, Term, TermId};
@@ -126,7 +126,8 @@ impl Completer {
             offer.score += PER_UNTYPED_WORD * words.split(' ').count() as f32 + PER_LETTER * words.len() as f32;
         }
         all.sort_by(|a, b| b.0.score.total_cmp(&a.0.score).then(a.1.len().cmp(&b.1.len())));
-        let (offers, words) = all.into_iter().unzip();
+        let offers = all.iter().map(|&(offer, _)| offer).collect();
+        let words = all.into_iter().map(|(_, words)| words).collect();
         Completer { offers, prefixes: Prefixes::new(words), plainest }
     }
 
@@ -247,8 +248,7 @@ impl Index {
 
     /// The last resort, since it takes far longer than the rest. A quick search compares only the common concepts.
     fn add_mapped(&self, typed: &str, offers: &mut Vec<Offer>) {
-        let mapper = Mapper::new(Source { vocabulary: &self.vocabulary, index: self.concept_index() });
-        let mapped = mapper.map_at(Depth::QUICK, &[typed], MAX_MAPPED, &Progress::default()).unwrap_or_default();
+        let mapped = self.mapper().map_at(Depth::QUICK, &[typed], MAX_MAPPED, &Progress::default()).unwrap_or_default();
         for mapping in mapped.iter().flat_map(|mapped| &mapped.mappings).filter(|mapping| mapping.score >= PLAUSIBLE) {
             let concept = self.vocabulary.find_concept(&mapping.cui);
             offers.extend(concept.and_then(|concept| self.completer().plain_offer(concept, MAPPED + mapping.score)));

@@ -64,12 +64,14 @@ impl Index {
         span: Range<usize>,
         everything: bool,
     ) -> SmallVec<[usize; 4]> {
+        let matcher = self.matcher();
         let typed: SmallVec<[_; 4]> =
             sentence[span.clone()].iter().filter(|token| token.is_wordlike()).map(|token| token.folded(text)).collect();
         let used_marks = if typed.len() < span.len() { marks(text, &sentence[span.clone()]) } else { String::new() };
-        let is_exact = |row: &&Pattern| row.spelling.split(' ').eq(typed.iter().map(|word| &**word));
+        let is_exact = |row: &&Pattern| matcher.spelling(row).split(' ').eq(typed.iter().map(|word| &**word));
         let is_inflection = |row: &&Pattern| {
-            everything || row.spelling.split(' ').zip(&typed).all(|(listed, typed)| is_same_noun(typed, listed))
+            everything
+                || matcher.spelling(row).split(' ').zip(&typed).all(|(listed, typed)| is_same_noun(typed, listed))
         };
         let is_acronym = || {
             let is_shouted = |at: usize| {
@@ -85,8 +87,9 @@ impl Index {
         };
         // The rows that are spelled as the text speak for it, even when they call it noise, unless it is just the
         // plural of a term.
-        let is_plural_of_term =
-            |row: &Pattern| row.condition == Condition::Always && typed[0].strip_suffix('s') == Some(&row.spelling);
+        let is_plural_of_term = |row: &Pattern| {
+            row.condition == Condition::Always && typed[0].strip_suffix('s') == Some(matcher.spelling(row))
+        };
         let has_exact = rows
             .iter()
             .filter(is_exact)
@@ -97,11 +100,11 @@ impl Index {
             && (typed.iter().all(|word| text::is_stop_word(word))
                 || rows.iter().any(|row| row.condition == Condition::Never && !is_exact(&row)));
         let holds = |row: &&Pattern| match row.condition {
-            _ if !used_marks.is_empty() && *used_marks != *row.marks => false,
+            _ if !used_marks.is_empty() && used_marks != matcher.marks(row) => false,
             _ if everything => true,
             Condition::Always => !is_noise,
             Condition::InCapitals => {
-                has_acronym || !has_exact && typed[0].strip_suffix('s') == Some(&row.spelling) && is_acronym()
+                has_acronym || !has_exact && typed[0].strip_suffix('s') == Some(matcher.spelling(row)) && is_acronym()
             }
             Condition::Never => false,
         };

@@ -5,9 +5,8 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
-use super::cells;
 use crate::text::lexicon::Lexicon;
-use crate::text::{self, Gap, Token};
+use crate::text::{self, Gap, Token, table_rows};
 
 /// Each row has a meaning's spellings, its gloss, and whether the gloss can stand in their place.
 const GLOSSES: [&str; 3] = [
@@ -81,10 +80,10 @@ impl Entry {
 static ENTRIES: LazyLock<HashMap<String, Vec<Entry>>> = LazyLock::new(|| {
     let mut entries = HashMap::<String, Vec<Entry>>::default();
     let mut senses = HashMap::<&str, Vec<Sense>>::default();
-    for [term, gloss, cues] in SENSES.lines().skip(1).map(cells) {
+    for [term, gloss, cues] in table_rows(SENSES) {
         senses.entry(term).or_default().push(Sense { gloss, cues });
     }
-    for [spellings, gloss, replaces] in GLOSSES.iter().flat_map(|file| file.lines().skip(1)).map(cells) {
+    for [spellings, gloss, replaces] in GLOSSES.into_iter().flat_map(table_rows) {
         let senses = spellings.split("; ").next().and_then(|first| senses.remove(first)).unwrap_or_default();
         for spelling in spellings.split("; ") {
             let forms =

@@ -8,7 +8,8 @@ use smallvec::SmallVec;
 use super::Index;
 use super::recent::Recent;
 use crate::ml::mix;
-use crate::text::lexicon::{Lexicon, WordForm};
+use crate::packed::{Lists, Strings};
+use crate::text::lexicon::Lexicon;
 use crate::text::tagger::Tagger;
 use crate::text::words_spelling;
 use crate::text::{self, Token};
@@ -36,14 +37,13 @@ pub enum Condition {
     Never,
 }
 
+#[derive(Clone, Copy)]
 pub struct Pattern {
     pub term: TermId,
     pub concept: ConceptId,
     pub condition: Condition,
-    /// Its words without case or punctuation, but as they are inflected.
-    pub spelling: Box<str>,
-    /// The punctuation between its words, as in `HIV/AIDS`. A use has just that, or none.
-    pub marks: Box<str>,
+    /// Among all rows.
+    place: u32,
 }
 
 /// Its edges are base forms. The first nodes are the words themselves.
@@ -55,9 +55,10 @@ pub struct Matcher {
     summaries: Vec<u32>,
     edges: Vec<u64>,
     /// By node, then by CUI, with a concept's well-spelled rows first.
-    rows: Vec<Pattern>,
-    /// Where each node's rows start, and where the last one's end.
-    starts: Vec<u32>,
+    rows: Lists<Pattern>,
+    /// By a row's place, as `marks` is.
+    spellings: Strings,
+    marks: Strings,
     recent_words: Recent,
     /// For a node and the text of a use, the chosen rows as bits.
     pub recent_choices: Recent,
@@ -76,7 +77,7 @@ fn is_scrap(spelling: &str) -> bool {
 /// Whether a reference's term is one that people seldom use in its sense: MeSH's `thought`, or the brand `Today`.
 fn is_not_about_health(concept: &Concept, spelling: &str) -> bool {
     use SemanticGroup::*;
-    let is_word = || Lexicon::shipped().classes(spelling) & !WordForm::NAME != 0;
+    let is_word = || Lexicon::shipped().is_word(spelling);
     match concept.group {
         Some(Other) => true,
         Some(Drug) => !concept.ingredients.is_empty() && is_word(),
@@ -91,8 +92,7 @@ fn condition(index: &Index, term: &Term, concept: &Concept, spelling: &str) -> C
         || spelling.len() == 1
         || term.is_attached && is_not_about_health(concept, spelling)
         || (term.is_from_chv || term.is_attached) && (is_everyday(&term.text) || is_scrap(spelling));
-    let is_ambiguous =
-        || is_noise || spelling.len() == 2 || Lexicon::shipped().classes(spelling) & !WordForm::NAME != 0;
+    let is_ambiguous = || is_noise || spelling.len() == 2 || Lexicon::shipped().is_word(spelling);
     // The CHV writes acronyms in lower case, so they are known by what they spell.
     let spells_a_term = || {
         index.vocabulary.terms_of(concept).any(|other| {
@@ -155,24 +155,21 @@ impl Matcher {
         let mut ends: Vec<_> = terms.into_iter().filter_map(node_of).collect();
         ends.sort_by_key(|&(node, concept, term)| (node, &concept.cui, term.is_disparaged));
         let nodes = words.len() + children.len();
-        let (mut starts, mut summaries, mut rows) = (Vec::new(), vec![0; nodes], Vec::with_capacity(ends.len()));
+        let spellings: Strings =
+            ends.iter().map(|(.., term)| Vec::from_iter(text::words(&term.text)).join(" ")).collect();
+        let marks =
+            ends.iter().map(|(.., term)| marks(&term.text, &Vec::from_iter(text::tokenize(&term.text)))).collect();
+        let (mut summaries, mut rows) = (vec![0; nodes], Vec::with_capacity(ends.len()));
         children.keys().for_each(|&(node, word)| summaries[node as usize] |= child_bit(word));
-        for (node, concept, term) in ends {
-            let spelling = text::words(&term.text).collect::<Vec<_>>().join(" ");
-            let condition = condition(index, term, concept, &spelling);
+        for ((node, concept, term), place) in ends.into_iter().zip(0..) {
+            let condition = condition(index, term, concept, spellings.get(place as usize));
             summaries[node as usize] |= if condition == Condition::Never { 0 } else { NOTABLE };
-            starts.resize(node as usize + 1, rows.len() as u32);
-            rows.push(Pattern {
-                term: term.id,
-                concept: term.concept.expect("the matcher has only rows with a concept"),
-                condition,
-                spelling: spelling.into(),
-                marks: marks(&term.text, &Vec::from_iter(text::tokenize(&term.text))).into(),
-            });
+            let concept = term.concept.expect("the matcher has only rows with a concept");
+            rows.push((node as usize, Pattern { term: term.id, concept, condition, place }));
         }
-        starts.resize(nodes + 1, rows.len() as u32);
+        let rows = Lists::dealt(nodes, rows.iter().copied());
         let (recent_words, recent_choices) = (Recent::new(), Recent::new());
-        Matcher { words, children, summaries, edges, rows, starts, recent_words, recent_choices }
+        Matcher { words, children, summaries, edges, rows, spellings, marks, recent_words, recent_choices }
     }
 
     #[inline]
@@ -197,12 +194,22 @@ impl Matcher {
     }
 
     pub fn all_rows(&self) -> &[Pattern] {
-        &self.rows
+        self.rows.items()
     }
 
     #[inline]
     pub fn rows(&self, node: u32) -> &[Pattern] {
-        &self.rows[self.starts[node as usize] as usize..self.starts[node as usize + 1] as usize]
+        self.rows.get(node as usize)
+    }
+
+    /// A row's words without case or punctuation, but as they are inflected.
+    pub fn spelling(&self, row: &Pattern) -> &str {
+        self.spellings.get(row.place as usize)
+    }
+
+    /// The punctuation between a row's words, as in `HIV/AIDS`. A use has just that, or none.
+    pub fn marks(&self, row: &Pattern) -> &str {
+        self.marks.get(row.place as usize)
     }
 }
 

@@ -14,7 +14,7 @@ mod replace;
 mod simplify;
 mod usage;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Once, OnceLock};
 
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -27,7 +27,7 @@ pub use offsets::Unit;
 pub use reading::Method;
 pub use simplify::{Simplified, Style};
 
-use crate::mapping::ConceptIndex;
+use crate::mapping::{ConceptIndex, Mapper, Source};
 use crate::ml::encoder::Encoder;
 use crate::progress::Progress;
 use crate::text::{Family, has_notation, is_same_spelling, term_key};
@@ -137,19 +137,14 @@ fn awkwardness(concept: &Concept, term: &Term) -> impl Ord + use<> {
 pub struct Index {
     vocabulary: Arc<Vocabulary>,
     shows_restricted: bool,
+    built: Once,
     matcher: OnceLock<matcher::Matcher>,
     usage: OnceLock<usage::Usage>,
     reader: OnceLock<reading::Reader>,
     completer: OnceLock<complete::Completer>,
     concept_index: OnceLock<Arc<ConceptIndex>>,
     /// By concept.
-    written: OnceLock<Box<[OnceLock<annotate::WrittenMeaning>]>>,
-}
-
-/// The first cells of a row of a shipped table.
-fn cells<const N: usize>(row: &'static str) -> [&'static str; N] {
-    let mut cells = row.split('\t');
-    std::array::from_fn(|_| cells.next().unwrap_or_default())
+    written: OnceLock<Box<[OnceLock<Box<annotate::WrittenMeaning>>]>>,
 }
 
 impl Index {
@@ -158,6 +153,7 @@ impl Index {
         Index {
             vocabulary,
             shows_restricted,
+            built: Once::new(),
             matcher: OnceLock::new(),
             usage: OnceLock::new(),
             reader: OnceLock::new(),
@@ -168,17 +164,26 @@ impl Index {
     }
 
     pub fn is_built(&self) -> bool {
-        self.reader.get().is_some() && self.completer.get().is_some() && self.concept_index.get().is_some()
+        self.built.is_completed()
     }
 
+    /// Builds every part, so that no request has to.
     pub fn build(&self) {
-        self.usage();
-        std::thread::scope(|scope| {
-            scope.spawn(|| self.completer());
-            scope.spawn(|| self.reader());
-            // Here, so that it runs on the caller's thread pool.
-            self.concept_index();
+        self.built.call_once(|| {
+            self.usage();
+            // The parts that need most memory while they are built come first.
+            std::thread::scope(|scope| {
+                scope.spawn(|| (self.completer(), self.vocabulary.spelling(), self.vocabulary.words()));
+                self.reader();
+                // Here, so that it runs on the caller's thread pool.
+                self.concept_index();
+            });
+            self.mapper().load_models();
         });
+    }
+
+    fn mapper(&self) -> Mapper<'_> {
+        Mapper::new(Source { vocabulary: &self.vocabulary, index: self.concept_index() })
     }
 
     /// The mapper's index, with the built-in encoder.

@@ -2,9 +2,10 @@
 
 use std::cmp::Reverse;
 
-use foldhash::HashMap;
+use foldhash::HashSet;
 use smallvec::SmallVec;
 
+use crate::packed::{Groups, Strings};
 use crate::vocabulary::{letters, typos_allowed, typos_within};
 
 /// Beginnings of words up to this many bytes are indexed.
@@ -13,16 +14,16 @@ const SIGNED: usize = 4;
 
 pub struct Prefixes {
     /// The folded words of each phrase that may be offered, best first.
-    offers: Vec<Box<str>>,
+    offers: Strings,
     /// For each offer, the [`sign`] of each short beginning of its words. Most offers are ruled out by that alone.
     signs: Vec<u64>,
     /// For each beginning of a word, the offers that have it, in order.
-    beginnings: HashMap<u64, Vec<u32>>,
+    beginnings: Groups<u64, u32>,
     /// Each distinct word, those of the best offers first.
-    words: Vec<Box<str>>,
+    words: Strings,
     /// For each length and byte, the distinct beginnings that have the byte first or second: the set of their letters,
     /// and the place of their first word.
-    openings: HashMap<(usize, u8), Vec<(u32, u32)>>,
+    openings: Groups<(usize, u8), (u32, u32)>,
 }
 
 fn beginning(word: &[u8]) -> u64 {
@@ -40,41 +41,55 @@ fn has_at_most(set: u32, most: usize) -> bool {
     without_one(if most > 1 { without_one(set) } else { set }) == 0
 }
 
-impl Prefixes {
-    pub fn new(offers: Vec<Box<str>>) -> Prefixes {
-        let (mut beginnings, mut words, mut seen) =
-            (HashMap::<u64, Vec<u32>>::default(), Vec::new(), foldhash::HashSet::default());
-        let mut signs = vec![0; offers.len()];
-        let (mut openings, mut opened) = (HashMap::<_, Vec<_>>::default(), foldhash::HashSet::default());
-        for (word, place) in
-            offers.iter().zip(0..).flat_map(|(words, place)| words.split(' ').map(move |word| (word, place)))
-        {
-            for length in 1..=word.len().min(INDEXED) {
-                signs[place as usize] |= sign(&word.as_bytes()[..length]);
-                let places = beginnings.entry(beginning(&word.as_bytes()[..length])).or_default();
-                if places.last() != Some(&place) {
-                    places.push(place);
-                }
-            }
-            if seen.insert(word) {
-                let longest_first = (3..=word.len()).rev().filter_map(|length| word.get(..length));
-                for start in longest_first.take_while(|&start| opened.insert(start)) {
-                    for byte in word.bytes().take(2) {
-                        openings.entry((start.len(), byte)).or_default().push((letters(start), words.len() as u32));
-                    }
-                }
-                words.push(word.into());
-            }
+/// The distinct beginnings of an offer's words.
+fn beginnings_of(offer: &str) -> SmallVec<[u64; 32]> {
+    let mut beginnings = SmallVec::new();
+    for start in offer.split(' ').flat_map(starts_of).map(beginning) {
+        if !beginnings.contains(&start) {
+            beginnings.push(start);
         }
-        Prefixes { offers, signs, beginnings, words, openings }
+    }
+    beginnings
+}
+
+fn starts_of(word: &str) -> impl Iterator<Item = &[u8]> {
+    (1..=word.len().min(INDEXED)).map(|length| &word.as_bytes()[..length])
+}
+
+fn openings_of(words: &Strings) -> Groups<(usize, u8), (u32, u32)> {
+    let (mut openings, mut opened) = (Vec::new(), HashSet::default());
+    for (word, place) in words.iter().zip(0..) {
+        let longest_first = (3..=word.len()).rev().filter_map(|length| word.get(..length));
+        openings.extend(longest_first.take_while(|&start| opened.insert(start)).map(|start| (start, place)));
+    }
+    drop(opened);
+    Groups::new(openings.iter().flat_map(|&(start, place)| {
+        start.bytes().take(2).map(move |byte| ((start.len(), byte), (letters(start), place)))
+    }))
+}
+
+impl Prefixes {
+    pub fn new(offers: Strings) -> Prefixes {
+        let mut seen = HashSet::default();
+        let words = offers.iter().flat_map(|offer| offer.split(' ')).filter(|&word| seen.insert(word)).collect();
+        drop(seen);
+        let signs_of = |offer: &str| offer.split(' ').flat_map(starts_of).fold(0, |signs, start| signs | sign(start));
+        let placed = |(offer, place)| beginnings_of(offer).into_iter().map(move |beginning| (beginning, place));
+        Prefixes {
+            openings: openings_of(&words),
+            signs: offers.iter().map(signs_of).collect(),
+            beginnings: Groups::new(offers.iter().zip(0..).flat_map(placed)),
+            offers,
+            words,
+        }
     }
 
     pub fn words_of(&self, offer: usize) -> &str {
-        &self.offers[offer]
+        self.offers.get(offer)
     }
 
     fn places(&self, word: &str) -> &[u32] {
-        self.beginnings.get(&beginning(word.as_bytes())).map_or(&[], Vec::as_slice)
+        self.beginnings.get(&beginning(word.as_bytes()))
     }
 
     /// The offers in which each typed word begins a word of its own, in order.
@@ -85,7 +100,7 @@ impl Prefixes {
         let needed = typed.iter().fold(0, |signs, word| signs | sign(word.as_bytes()));
         let likely = rarest.iter().filter(move |&&place| self.signs[place as usize] & needed == needed);
         likely.map(|&place| place as usize).filter(move |&place| {
-            let words = &self.offers[place];
+            let words = self.offers.get(place);
             let mut taken = 0u64;
             let mut take = |typed: &&str| {
                 let mut own = words.as_bytes().split(|&byte| byte == b' ').zip(0..u64::BITS);
@@ -105,14 +120,14 @@ impl Prefixes {
         let mut near = Vec::new();
         for length in typed.len() - allowed..=typed.len() + allowed {
             // One of the first two letters is nearly always right, and in place or next to it.
-            let alike = typed.bytes().take(2).filter_map(|byte| self.openings.get(&(length, byte))).flatten();
+            let alike = typed.bytes().take(2).flat_map(|byte| self.openings.get(&(length, byte)));
             let is_near =
                 |&&(own, _): &&(u32, u32)| has_at_most(needed & !own, allowed) && has_at_most(own & !needed, allowed);
             near.extend(alike.filter(is_near).map(|&(_, place)| (place, Reverse(length))));
         }
         near.sort_unstable();
         near.dedup();
-        let starts = near.into_iter().map(|(place, Reverse(length))| &self.words[place as usize][..length]);
+        let starts = near.into_iter().map(|(place, Reverse(length))| &self.words.get(place as usize)[..length]);
         let mut found: Vec<_> =
             starts.filter_map(|start| Some((typos_within(typed, start, allowed)?, start))).collect();
         found.sort_by_key(|&(typos, start)| (typos, start.len() < typed.len()));

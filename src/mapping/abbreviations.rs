@@ -2,12 +2,14 @@
 
 use std::sync::LazyLock;
 
-use foldhash::HashMap;
+use hashlink::LinkedHashMap;
+
+use crate::text::table_rows;
 
 pub(crate) const ABBREVIATIONS: &str = include_str!("../../assets/labels/abbreviations.tsv");
 
-static LISTED: LazyLock<HashMap<&str, &str>> =
-    LazyLock::new(|| ABBREVIATIONS.lines().skip(1).filter_map(|line| line.split_once('\t')).collect());
+static LISTED: LazyLock<LinkedHashMap<&str, &str>> =
+    LazyLock::new(|| table_rows(ABBREVIATIONS).map(|[short, long_forms]| (short, long_forms)).collect());
 
 /// Whether a folded word is a short form just as it is, and not as a plural.
 pub fn is_listed(word: &str) -> bool {
@@ -22,6 +24,5 @@ pub fn long_forms(word: &str) -> impl Iterator<Item = &'static str> + use<> {
 
 /// Each short form, with what it may stand for.
 pub fn all() -> impl Iterator<Item = (&'static str, impl Iterator<Item = &'static str>)> {
-    let rows = ABBREVIATIONS.lines().skip(1).filter_map(|line| line.split_once('\t'));
-    rows.map(|(short, long_forms)| (short, long_forms.split("; ")))
+    LISTED.iter().map(|(&short, long_forms)| (short, long_forms.split("; ")))
 }

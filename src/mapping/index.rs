@@ -104,7 +104,7 @@ impl ConceptIndex {
             paraphrases,
             encoder: encoder.clone(),
             names: Vec::new(),
-            concepts: Vec::new(),
+            concepts: Vec::with_capacity(vocabulary.concepts().len()),
             vectors: ByteVectors::default(),
             common: Vec::new(),
             centroids: Array2::default((0, 0)),
@@ -145,6 +145,7 @@ impl ConceptIndex {
             let stems = StemSet::of(names.clone().map(|at| &*source.name(at).term.key));
             self.concepts.push(IndexedConcept { names, terms, rate, stems });
         }
+        self.names.shrink_to_fit();
     }
 
     fn find_centroids(&mut self) {

@@ -52,6 +52,12 @@ impl<'a> Mapper<'a> {
         self.sources[0]
     }
 
+    /// The shipped models and lists are read when they are first used, which a quick request should not wait for.
+    pub fn load_models(&self) {
+        self.main_source().index.paraphrases().words();
+        self.map_at(Depth::QUICK, &["high blood pressure at night"], 1, &Progress::default()).ok();
+    }
+
     pub fn mapped_by(&self, depth: Depth) -> MappedBy {
         if encoder_at(self.main_source(), depth).is_some() { MappedBy::Encoder } else { MappedBy::Spelling }
     }

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
+use crate::text::table_rows;
 use crate::vocabulary::{Entry, Record, Relation, Vocabulary};
 
 /// Each row has a CUI and wordings that were written for it.
@@ -25,15 +26,13 @@ pub struct Paraphrase {
 
 /// The wordings that were written for a concept.
 pub fn written() -> impl Iterator<Item = Paraphrase> {
-    let rows = WRITTEN.into_iter().flat_map(|file| file.lines().skip(1)).filter_map(|row| row.split_once('\t'));
-    rows.flat_map(|(cui, texts)| texts.split("; ").map(move |text| Paraphrase { text, cui, relation: Relation::Exact }))
+    let rows = WRITTEN.into_iter().flat_map(table_rows);
+    rows.flat_map(|[cui, texts]| texts.split("; ").map(move |text| Paraphrase { text, cui, relation: Relation::Exact }))
 }
 
 /// The terms that were given a concept, or none.
 pub fn labelled() -> impl Iterator<Item = Paraphrase> {
-    LABELLED.lines().skip(1).flat_map(|row| {
-        let mut cells = row.split('\t');
-        let [text, same, broader] = std::array::from_fn(|_| cells.next().unwrap_or_default());
+    table_rows(LABELLED).flat_map(|[text, same, broader]| {
         let (cuis, relation) = if same.is_empty() { (broader, Relation::Broad) } else { (same, Relation::Exact) };
         cuis.split(' ').map(move |cui| Paraphrase { text, cui, relation })
     })

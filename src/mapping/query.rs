@@ -3,7 +3,7 @@
 use super::abbreviations::long_forms;
 use super::index::Source;
 use crate::ml::encoder::Wording;
-use crate::text::lexicon::{Lexicon, WordForm};
+use crate::text::lexicon::Lexicon;
 use crate::text::{self, base_form, is_stop_word, term_key};
 use crate::vocabulary::Hit;
 
@@ -55,7 +55,7 @@ pub struct Query {
 
 /// Whether a key is so short, and so unlike a word, that it may well stand for other things than a vocabulary says.
 pub fn is_abbreviation(key: &str) -> bool {
-    let is_word = Lexicon::shipped().classes(key) & !WordForm::NAME != 0;
+    let is_word = Lexicon::shipped().is_word(key);
     key.len() <= 2 || key.len() <= 4 && !is_word || long_forms(key).nth(1).is_some() && !key.contains(' ')
 }
 
@@ -112,7 +112,7 @@ fn is_used(source: Source, word: &str) -> bool {
 /// What a folded word may stand for, likeliest first.
 fn word_rewrites(source: Source, word: &str, is_alone: bool) -> Vec<(String, Rewrite)> {
     let base = base_form(word);
-    let is_dictionary_word = Lexicon::shipped().classes(word) & !WordForm::NAME != 0 || is_stop_word(word);
+    let is_dictionary_word = Lexicon::shipped().is_word(word) || is_stop_word(word);
     let mut rewrites = Vec::new();
     if is_alone || !is_dictionary_word {
         rewrites.extend(long_forms(word).map(|long| (long.to_owned(), Rewrite::Abbreviation)));

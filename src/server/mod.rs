@@ -4,6 +4,7 @@
 pub mod background;
 pub mod http;
 pub mod jobs;
+mod memory;
 pub mod problem;
 pub mod service;
 pub mod settings;

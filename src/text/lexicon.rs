@@ -41,4 +41,9 @@ impl Lexicon {
     pub fn classes(&self, folded: &str) -> u8 {
         self.get(folded).map_or(0, |form| form.classes)
     }
+
+    /// Whether a folded word is in the dictionary as more than a name.
+    pub fn is_word(&self, folded: &str) -> bool {
+        self.classes(folded) & !WordForm::NAME != 0
+    }
 }

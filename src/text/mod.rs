@@ -15,6 +15,7 @@ mod prose;
 mod quotes;
 mod signs;
 mod stop_words;
+mod table;
 mod tag;
 pub mod tagger;
 mod term;
@@ -30,6 +31,7 @@ pub use prose::{Writing, find_copies, is_prose};
 pub use quotes::own_tokens;
 pub use signs::is_sign;
 pub use stop_words::{is_particle, is_stop_word};
+pub use table::table_rows;
 pub use tag::{TAG_COUNT, Tag};
 pub use term::{
     TERM_KEY_VERSION, base_form, fold, has_notation, is_same_spelling, join_words, key_words, term_key, words,

@@ -4,9 +4,10 @@ use foldhash::{HashMap, HashSet};
 
 use super::merge::{self, Merge, Node};
 use super::{
-    CHV_SOURCE, Code, Concept, ConceptId, ERRATA_SOURCE, Entry, FactKind, LOCAL_SOURCE, Record, Relation, SemanticType,
-    Term, TermId, Vocabulary,
+    CHV_SOURCE, Code, Concept, ConceptId, ERRATA_SOURCE, Entry, FactKind, LOCAL_SOURCE, Provenance, Record, Relation,
+    SemanticType, Term, TermId, Vocabulary,
 };
+use crate::packed::Groups;
 use crate::text::{Family, term_key};
 
 /// Takes a vocabulary's own records, and then those of each attached reference.
@@ -90,7 +91,7 @@ impl VocabularyBuilder {
             is_erratum: entry.source == ERRATA_SOURCE,
             is_attached,
             is_in_references: is_attached,
-            provenance: entry.provenance.filter(|_| !is_attached).map(Into::into),
+            provenance: entry.provenance.filter(|_| !is_attached).map(Provenance).map(Box::new),
             text: entry.term.into(),
         };
         self.vocabulary.terms.push(term);
@@ -228,14 +229,13 @@ impl Vocabulary {
 
     fn index_terms(&mut self) {
         self.terms.shrink_to_fit();
-        self.by_family.reserve(self.terms.len());
         for (term, id) in self.terms.iter_mut().zip((0..).map(TermId)) {
             term.id = id;
-            self.by_family.entry(term.family).or_default().push(id);
             if let Some(concept) = term.concept {
                 self.concepts[concept.0 as usize].terms.push(id);
             }
         }
+        self.by_family = Groups::new(self.terms.iter().map(|term| (term.family, term.id)));
     }
 
     /// The vocabulary as it would be without some of its own rows. What its references have stays.

@@ -6,7 +6,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::{CHV_SOURCE, ERRATA_SOURCE, Entry, FactKind, Record, is_umls_cui};
-use crate::text::{is_acronym, term_key};
+use crate::text::{is_acronym, table_rows, term_key};
 
 const ERRATA: &str = include_str!("../../assets/errata/chv_errata.tsv");
 const TWINS: &str = include_str!("../../assets/errata/chv_twins.tsv");
@@ -31,14 +31,6 @@ pub struct Errata<'a> {
     first_rows: HashMap<&'a str, Option<Entry>>,
 }
 
-/// The rows of a table without its header, each with three cells.
-fn rows(table: &str) -> impl Iterator<Item = [&str; 3]> {
-    table.lines().skip(1).map(|line| {
-        let mut cells = line.split('\t');
-        std::array::from_fn(|_| cells.next().unwrap_or_default())
-    })
-}
-
 impl Errata<'static> {
     pub fn shipped() -> Self {
         Errata::new(ERRATA, TWINS)
@@ -59,9 +51,10 @@ impl<'a> Errata<'a> {
             rows: Vec::new(),
             familiarity: None,
         };
-        let errata: Vec<Erratum> = rows(errata).map(erratum).collect();
-        let twins: Vec<(&str, &str)> =
-            rows(twins).flat_map(|[kept, twins, _]| twins.split_whitespace().map(move |twin| (kept, twin))).collect();
+        let errata: Vec<Erratum> = table_rows(errata).map(erratum).collect();
+        let twins: Vec<(&str, &str)> = table_rows(twins)
+            .flat_map(|[kept, twins, _]| twins.split_whitespace().map(move |twin| (kept, twin)))
+            .collect();
         let mut by_key = HashMap::<_, Vec<_>>::default();
         for (place, erratum) in errata.iter().enumerate() {
             by_key.entry(term_key(erratum.term)).or_default().push(place);

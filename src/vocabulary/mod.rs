@@ -26,6 +26,7 @@ pub use spelling::{Effort, Hit, NameId, SpellingIndex};
 pub use words::{WordIndex, is_misspelling, letters, typos, typos_allowed, typos_within};
 
 use crate::ml::encoder::Wording;
+use crate::packed::Groups;
 use crate::text::Family;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -107,8 +108,8 @@ pub struct Term {
     pub is_restricted: bool,
     /// Whether curators added it here.
     pub is_local: bool,
-    /// Who accepted it and when, if a decision made it.
-    pub provenance: Option<Box<str>>,
+    /// Who accepted it and when, if a decision made it. Few rows have one, so the others keep only a thin pointer.
+    pub provenance: Option<Box<Provenance>>,
     pub is_from_chv: bool,
     /// Whether our errata added it to the CHV.
     pub is_erratum: bool,
@@ -118,6 +119,9 @@ pub struct Term {
     pub is_in_references: bool,
     pub relation: Relation,
 }
+
+#[derive(Clone, Debug)]
+pub struct Provenance(pub String);
 
 impl Term {
     pub fn wording(&self) -> Wording<'_> {
@@ -131,7 +135,7 @@ pub struct Vocabulary {
     terms: Vec<Term>,
     /// Also by the ids of the concepts that were merged into others.
     by_cui: HashMap<Box<str>, ConceptId>,
-    by_family: HashMap<Family, SmallVec<[TermId; 4]>>,
+    by_family: Groups<Family, TermId>,
     /// The families of stop concepts' names, which are not new either.
     stop_families: HashSet<Family>,
     /// By CUI, since a reference may give types to concepts of which it has no term.
@@ -228,7 +232,7 @@ impl Vocabulary {
     }
 
     pub fn family(&self, family: Family) -> impl Iterator<Item = &Term> {
-        self.by_family.get(&family).into_iter().flatten().map(|&id| self.term(id))
+        self.by_family.get(&family).iter().map(|&id| self.term(id))
     }
 
     /// The rows whose term has this [key](crate::text::term_key).

@@ -6,9 +6,12 @@ use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use super::{Term, TermId};
+use crate::packed::Lists;
 
 const LETTERS: usize = 40;
 const GRAMS: usize = LETTERS.pow(3);
+/// Names are taken in blocks of this many, so that a posting fits in two bytes.
+const BLOCK: usize = 1 << u16::BITS;
 
 /// A distinct term key. Several rows, of several concepts, may share one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -34,23 +37,14 @@ impl Effort {
     pub const THOROUGH: Effort = Effort { postings: 16_000, rescored: 80 };
 }
 
-/// Lists laid end to end.
-struct Lists<T> {
-    starts: Vec<u32>,
-    items: Vec<T>,
-}
-
-impl<T> Lists<T> {
-    #[inline]
-    fn get(&self, at: usize) -> &[T] {
-        &self.items[self.starts[at] as usize..self.starts[at + 1] as usize]
-    }
-}
-
 pub struct SpellingIndex {
-    terms: Vec<SmallVec<[TermId; 4]>>,
+    /// By name, as `grams` is.
+    terms: Lists<TermId>,
     grams: Lists<u16>,
-    postings: Lists<u32>,
+    /// By trigram and then by block, the places in that block of the names that have the trigram.
+    postings: Lists<u16>,
+    /// By trigram, how many names have it.
+    frequencies: Vec<u32>,
     /// The square of each trigram's inverse document frequency.
     weights: Vec<f32>,
     inverse_norms: Vec<f32>,
@@ -89,41 +83,31 @@ thread_local!(static SCRATCH: RefCell<Scratch> = RefCell::default());
 
 impl SpellingIndex {
     pub(super) fn new(all: &[Term]) -> SpellingIndex {
-        let mut names = HashMap::<&str, usize>::default();
-        let mut terms = Vec::<SmallVec<_>>::new();
-        let mut grams = Lists { starts: vec![0], items: Vec::new() };
-        for term in all.iter().filter(|term| !term.key.is_empty()) {
-            let name = *names.entry(&term.key).or_insert_with(|| {
-                grams.items.extend(trigrams(&term.key));
-                grams.starts.push(grams.items.len() as u32);
-                terms.push(SmallVec::new());
-                terms.len() - 1
-            });
-            terms[name].push(term.id);
-        }
-        let mut postings = Lists { starts: vec![0; GRAMS + 1], items: vec![0; grams.items.len()] };
-        grams.items.iter().for_each(|&gram| postings.starts[usize::from(gram) + 1] += 1);
-        let weight = |&count: &u32| (((terms.len() + 1) as f32 / (count + 1) as f32).ln() + 1.0).powi(2);
-        let weights: Vec<f32> = postings.starts[1..].iter().map(weight).collect();
-        (0..GRAMS).for_each(|gram| postings.starts[gram + 1] += postings.starts[gram]);
-        let mut next = postings.starts.clone();
-        for name in 0..terms.len() {
-            for &gram in grams.get(name) {
-                postings.items[next[usize::from(gram)] as usize] = name as u32;
-                next[usize::from(gram)] += 1;
-            }
-        }
-        let inverse_norms = (0..terms.len()).map(|name| inverse_norm(&weights, grams.get(name))).collect();
-        SpellingIndex { terms, grams, postings, weights, inverse_norms }
+        let terms = by_name(all);
+        let key = |name| &*all[terms.get(name)[0].0 as usize].key;
+        let names = 0..terms.count();
+        let grams: Lists<u16> = names.clone().map(|name| trigrams(key(name))).collect();
+        let blocks = names.len().div_ceil(BLOCK);
+        let postings_of = |name| {
+            let posting = move |&gram| (usize::from(gram) * blocks + name / BLOCK, (name % BLOCK) as u16);
+            grams.get(name).iter().map(posting)
+        };
+        let postings = Lists::dealt(GRAMS * blocks, names.clone().flat_map(postings_of));
+        let mut frequencies = vec![0; GRAMS];
+        grams.items().iter().for_each(|&gram| frequencies[usize::from(gram)] += 1);
+        let weight = |&frequency: &u32| (((names.len() + 1) as f32 / (frequency + 1) as f32).ln() + 1.0).powi(2);
+        let weights: Vec<f32> = frequencies.iter().map(weight).collect();
+        let inverse_norms = names.map(|name| inverse_norm(&weights, grams.get(name))).collect();
+        SpellingIndex { terms, grams, postings, frequencies, weights, inverse_norms }
     }
 
     pub fn names(&self) -> impl ExactSizeIterator<Item = NameId> + use<> {
-        (0..self.terms.len() as u32).map(NameId)
+        (0..self.terms.count() as u32).map(NameId)
     }
 
     /// The rows that share a name.
     pub fn terms(&self, name: NameId) -> &[TermId] {
-        &self.terms[name.0 as usize]
+        self.terms.get(name.0 as usize)
     }
 
     /// The similarity of a term key to each of some names.
@@ -147,24 +131,28 @@ impl SpellingIndex {
     /// The names nearest to a term key, nearest first.
     pub fn search(&self, key: &str, effort: Effort, limit: usize) -> Vec<Hit> {
         let mut grams = trigrams(key);
-        grams.sort_by_key(|&gram| self.postings.get(gram.into()).len());
+        grams.sort_by_key(|&gram| self.frequencies[usize::from(gram)]);
+        let blocks = self.terms.count().div_ceil(BLOCK);
         SCRATCH.with_borrow_mut(|Scratch { scores, touched, ranked, query }| {
-            if scores.len() < self.terms.len() {
-                scores.resize(self.terms.len(), 0.0);
-                touched.resize(self.terms.len() + 1, 0);
+            if scores.len() < self.terms.count() {
+                scores.resize(self.terms.count(), 0.0);
+                touched.resize(self.terms.count() + 1, 0);
             }
             let (mut read, mut count) = (0, 0);
-            for &gram in &grams {
-                let (postings, weight) = (self.postings.get(gram.into()), self.weights[usize::from(gram)]);
-                if read > 0 && read + postings.len() > effort.postings {
+            for gram in grams.iter().map(|&gram| usize::from(gram)) {
+                let (frequency, weight) = (self.frequencies[gram] as usize, self.weights[gram]);
+                if read > 0 && read + frequency > effort.postings {
                     break;
                 }
-                read += postings.len();
-                for &name in postings {
-                    // Written without a branch, which would be mispredicted half the time.
-                    touched[count] = name;
-                    count += usize::from(scores[name as usize] == 0.0);
-                    scores[name as usize] += weight;
+                read += frequency;
+                for block in 0..blocks {
+                    for &place in self.postings.get(gram * blocks + block) {
+                        let name = block * BLOCK + usize::from(place);
+                        // Written without a branch, which would be mispredicted half the time.
+                        touched[count] = name as u32;
+                        count += usize::from(scores[name] == 0.0);
+                        scores[name] += weight;
+                    }
                 }
             }
             ranked.clear();
@@ -181,6 +169,17 @@ impl SpellingIndex {
             hits[..limit.min(hits.len())].to_vec()
         })
     }
+}
+
+/// The rows of each distinct key, in the order in which the keys first come.
+fn by_name(terms: &[Term]) -> Lists<TermId> {
+    let mut names = HashMap::<&str, usize>::default();
+    let mut numbered = Vec::with_capacity(terms.len());
+    for term in terms.iter().filter(|term| !term.key.is_empty()) {
+        let next = names.len();
+        numbered.push((*names.entry(&term.key).or_insert(next), term.id));
+    }
+    Lists::dealt(names.len(), numbered.iter().copied())
 }
 
 fn inverse_norm(weights: &[f32], grams: &[u16]) -> f32 {

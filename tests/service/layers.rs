@@ -5,9 +5,10 @@ use std::path::Path;
 use regex::Regex;
 
 /// Each module may import only those before it.
-const LAYERS: [&str; 14] = [
+const LAYERS: [&str; 15] = [
     "progress",
     "download",
+    "packed",
     "ml",
     "text",
     "vocabulary",

@@ -28,14 +28,15 @@ impl Index {
         if !term.is_from_chv && !term.is_attached {
             return false;
         }
-        let is_ordinary = || row.spelling.split(' ').all(|word| Lexicon::shipped().get(word).is_some());
+        let spelling = self.matcher().spelling(row);
+        let is_ordinary = || spelling.split(' ').all(|word| Lexicon::shipped().get(word).is_some());
         let is_medical =
             self.is_clinical(row.concept) && (self.group(row.concept).is_some() || !self.vocabulary.has_references());
         let is_vague = self.vocabulary.concept(row.concept).name.ends_with("(qualifier value)");
         let is_rare = !self.usage().is_common(row.concept);
         let is_off_topic =
             !is_medical && (is_rare || !self.usage().is_worded(row.concept) && self.group(row.concept).is_none());
-        is_rare && row.spelling.len() <= 3 || (is_vague || is_off_topic) && is_ordinary()
+        is_rare && spelling.len() <= 3 || (is_vague || is_off_topic) && is_ordinary()
     }
 
     /// Whether a concept is only that some finding is not there.

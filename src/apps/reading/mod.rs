@@ -19,7 +19,7 @@ use std::ops::Range;
 use serde::Serialize;
 use smallvec::SmallVec;
 
-use super::{Index, cells};
+use super::Index;
 use crate::text::{self, Gap, Token};
 use crate::vocabulary::ConceptId;
 use candidates::Sentence;

@@ -3,12 +3,12 @@
 use super::classes::*;
 use super::phrases::{Phrase, Phrases};
 use super::words::Words;
-use super::{Method, cells, senses};
+use super::{Method, senses};
 use crate::apps::Index;
 use crate::apps::matcher::{Condition, is_everyday};
 use crate::mapping::abbreviations;
-use crate::text::lexicon::{Lexicon, WordForm};
-use crate::text::{self, term_key};
+use crate::text::lexicon::Lexicon;
+use crate::text::{self, table_rows, term_key};
 use crate::vocabulary::{ConceptId, Relation};
 
 /// Each row has a name of a concept, and wordings that are to be read as it before any other concept.
@@ -31,7 +31,7 @@ pub fn gather(index: &Index, words: &mut Words) -> Phrases {
     gatherer.add_terms();
     gatherer.add_paraphrases();
     gatherer.add_abbreviations();
-    let rows = WORDINGS.lines().skip(1).map(cells);
+    let rows = table_rows(WORDINGS);
     let listed = rows.flat_map(|[name, wordings]| wordings.split("; ").map(move |wording| (wording, name)));
     for (wording, name) in listed.chain(senses::wordings()) {
         if let Some(concept) = index.concept_named(name) {
@@ -42,7 +42,7 @@ pub fn gather(index: &Index, words: &mut Words) -> Phrases {
 }
 
 pub fn is_dictionary_word(folded: &str) -> bool {
-    text::is_stop_word(folded) || Lexicon::shipped().classes(folded) & !WordForm::NAME != 0
+    text::is_stop_word(folded) || Lexicon::shipped().is_word(folded)
 }
 
 impl Gatherer<'_> {
@@ -66,11 +66,12 @@ impl Gatherer<'_> {
 
     /// A rare concept's terms are found only as they are written.
     fn add_terms(&mut self) {
-        let index = self.index;
-        for row in index.matcher().all_rows().iter().filter(|row| row.condition == Condition::Always) {
+        let (index, matcher) = (self.index, self.index.matcher());
+        for row in matcher.all_rows().iter().filter(|row| row.condition == Condition::Always) {
             let term = index.vocabulary.term(row.term);
             let is_common = index.usage().is_common(row.concept) || !term.is_from_chv && !term.is_attached;
-            if is_common && row.marks.is_empty() && row.spelling.len() > 3 && index.is_about_health(row.concept, term) {
+            let is_plain = || matcher.marks(row).is_empty() && matcher.spelling(row).len() > 3;
+            if is_common && is_plain() && index.is_about_health(row.concept, term) {
                 self.add(&term.text, row.concept, Method::Term, 0.0);
             }
         }

@@ -3,10 +3,10 @@
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
-use super::cells;
 use super::classes::*;
 use super::words::{Piece, Words};
 use crate::apps::Index;
+use crate::text::table_rows;
 use crate::vocabulary::ConceptId;
 
 /// Each row has a name of a concept, words, and the phrases that mean the concept near one of them.
@@ -35,7 +35,7 @@ pub struct Pair {
 impl Pairs {
     pub fn new(index: &Index, words: &mut Words) -> Pairs {
         let mut pairs = HashMap::<u32, Vec<Partner>>::default();
-        for [name, heads, partners] in PAIRS.lines().skip(1).map(cells) {
+        for [name, heads, partners] in table_rows(PAIRS) {
             let Some(concept) = index.concept_named(name) else { continue };
             let mut stems = |phrase| words.learn(phrase).iter().map(|piece| piece.word.stem).collect::<Box<[u32]>>();
             for head in heads.split("; ") {

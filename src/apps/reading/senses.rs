@@ -5,11 +5,11 @@ use std::ops::Range;
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
-use super::cells;
 use super::classes::*;
 use super::words::{Piece, Words};
 use crate::apps::Index;
 use crate::text::lexicon::{Lexicon, WordForm};
+use crate::text::table_rows;
 use crate::vocabulary::ConceptId;
 
 /// Each row has words, a name of the concept that they mean (or none, for those that the vocabulary gives them), and
@@ -67,7 +67,7 @@ pub struct Senses(HashMap<Box<[u8]>, Vec<Rule>>);
 
 /// The words that have a sense of their own here, each with a name of its concept.
 pub fn wordings() -> impl Iterator<Item = (&'static str, &'static str)> {
-    let rows = SENSES.lines().skip(1).map(cells::<3>).filter(|[_, concept, _]| !concept.is_empty());
+    let rows = table_rows(SENSES).filter(|[_, concept, _]| !concept.is_empty());
     rows.flat_map(|[words, concept, _]| words.split("; ").map(move |word| (word, concept)))
 }
 
@@ -102,7 +102,7 @@ impl Senses {
     pub fn new(index: &Index, words: &mut Words) -> Senses {
         let mut rules = HashMap::<Box<[u8]>, Vec<Rule>>::default();
         rules.extend(EVERYDAY.lines().map(|word| (word.replace('\'', "").into_bytes().into(), Vec::new())));
-        for [spellings, name, cues] in SENSES.lines().skip(1).map(cells) {
+        for [spellings, name, cues] in table_rows(SENSES) {
             let cues: Vec<Cue> = cues.split_whitespace().map(|cue| Cue::parse(cue, words)).collect();
             let concept = index.concept_named(name);
             for spelling in spellings.split("; ") {

@@ -136,7 +136,7 @@ impl Words {
             spellings: HashMap::default(),
             recent: Recent::new(),
         };
-        let rows = WORDS.lines().skip(1).map(Row::parse).collect::<Vec<_>>();
+        let rows = text::table_rows(WORDS).map(Row::parse).collect::<Vec<_>>();
         // A compound is known by its words' forms, so those are settled first.
         let is_single = |entry: &&str| text::tokenize(entry).count() == 1;
         for row in rows.iter().filter(|row| row.classes.meets(UNINFLECTED)) {
@@ -378,8 +378,7 @@ impl Row {
         self.entries.split("; ").filter(|entry| !entry.starts_with('='))
     }
 
-    fn parse(line: &'static str) -> Row {
-        let [names, shared, entries] = super::cells(line);
+    fn parse([names, shared, entries]: [&'static str; 3]) -> Row {
         let class = |name| Classes::named(name).expect("the shipped words have known classes");
         let classes = names.split(' ').filter(|&name| name != "-").map(class).fold(Classes::NONE, Classes::or);
         Row { classes, shared, entries }

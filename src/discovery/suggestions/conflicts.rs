@@ -23,7 +23,7 @@ use crate::ml::algebra::{dot, nearest_rows, normalise, row, sigmoid};
 use crate::ml::encoder::Wording;
 use crate::ml::encoder::builtin::StaticEncoder;
 use crate::review::Status;
-use crate::text::lexicon::{Lexicon, WordForm};
+use crate::text::lexicon::Lexicon;
 use crate::text::tagger::Tagger;
 use crate::text::term_key;
 use crate::vocabulary::{Concept, ConceptId, Relation, SemanticGroup, split_semantic_tag};
@@ -149,10 +149,6 @@ fn is_medical(group: SemanticGroup) -> bool {
     group.is_clinical() || matches!(group, SemanticGroup::Physiology | SemanticGroup::Substance)
 }
 
-fn is_word(key: &str) -> bool {
-    Lexicon::shipped().classes(key) & !WordForm::NAME != 0
-}
-
 /// Whether two keys have words that begin alike, as `bottle` and `bottle device` do.
 fn share_a_stem(key: &str, other: &str) -> bool {
     const STEM_BYTES: usize = 4;
@@ -273,7 +269,7 @@ impl<'a> Examiner<'a> {
         let (table, phrase) = (self.context.table, &self.context.table[id]);
         let is_plausible = |&long: &PhraseId| match table[long].words.ends_with(&phrase.words) {
             true => table[long].frequency() as f32 >= MIN_SHARE_WRITTEN_OUT * phrase.frequency() as f32,
-            false => !is_word(&phrase.key) && !table[long].words.contains(&phrase.words[0]),
+            false => !Lexicon::shipped().is_word(&phrase.key) && !table[long].words.contains(&phrase.words[0]),
         };
         let listed = long_forms(&phrase.key).filter_map(|long| self.by_key.get(&*term_key(long)));
         let shortened = self.by_short_form.get(&phrase.key).into_iter().flatten();

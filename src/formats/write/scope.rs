@@ -114,7 +114,7 @@ pub(super) fn predicate(relation: Relation) -> &'static str {
 
 /// Says that curators added a term, if they did.
 pub(super) fn local_note(term: &Term) -> Option<String> {
-    let provenance = term.provenance.as_deref().unwrap_or("imported from an earlier export");
+    let provenance = term.provenance.as_ref().map_or("imported from an earlier export", |provenance| &provenance.0);
     term.is_local.then(|| one_line(&format!("Local term \"{}\", {provenance}", term.text)))
 }
 

@@ -5,7 +5,7 @@ use std::io::{Result, Write};
 use super::ExportScope;
 use super::scope::{display, local_note, one_line};
 use crate::apps::{Index, Selection, Unit};
-use crate::text::lexicon::{Lexicon, WordForm};
+use crate::text::lexicon::Lexicon;
 use crate::text::{is_sign, words};
 use crate::vocabulary::Relation;
 use crate::vocabulary::{Concept, Term};
@@ -34,7 +34,7 @@ fn is_safe(index: &Index, term: &Term, concept: &Concept) -> bool {
 
 /// So few letters stand for other things too, whether or not the vocabulary lists them. `flu` is a word.
 fn is_short_abbreviation(term: &Term) -> bool {
-    let is_word = || Lexicon::shipped().classes(&term.key) & !WordForm::NAME != 0;
+    let is_word = || Lexicon::shipped().is_word(&term.key);
     term.key.chars().filter(|&letter| letter != ' ').count() <= 3 && !is_word()
 }
 

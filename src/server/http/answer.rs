@@ -69,9 +69,10 @@ impl Share {
             return Ok((json, rest).into_response());
         }
         chunks.write_all(&rest).map_err(refusal)?;
-        // Compression runs on the threads that all requests share, so each chunk gives way to them.
+        // Compression runs on the threads that all requests share, so each chunk gives way to them. A bare yield would
+        // not do: the compressor takes it as a cue to flush, and hyper then asks for more at once.
         let paced = stream::iter(chunks.written).then(|chunk| async {
-            tokio::task::yield_now().await;
+            tokio::spawn(tokio::task::yield_now()).await.ok();
             Ok::<_, Infallible>(chunk)
         });
         Ok((json, [(header::CONTENT_LENGTH, HeaderValue::from(chunks.length))], Body::from_stream(paced))

@@ -19,7 +19,7 @@ use crate::apps::{
 use crate::server::problem::{Code, Result};
 use crate::server::store::keys::Role;
 use crate::server::store::vocabularies::Version;
-use crate::server::versions::Served;
+use crate::server::versions::{Need, Served};
 use crate::vocabulary::SemanticGroup;
 
 pub const MAX_QUERY_CHARACTERS: usize = 250;
@@ -33,8 +33,8 @@ pub fn routes() -> OpenApiRouter<App> {
     reads.routes(routes!(annotate)).routes(routes!(expand)).routes(routes!(simplify))
 }
 
-/// A version with its index built. While a new one loads, curators wait for it, and others get the one before.
-pub async fn open(app: &App, caller: &Caller, vocabulary: &str) -> Result<Served> {
+/// A version in memory. While a new one loads, curators wait for it, and others get the one before.
+pub async fn open(app: &App, caller: &Caller, vocabulary: &str, need: Need) -> Result<Served> {
     if caller.role < Role::Curator
         && let Some(served) = app.versions.switched_in(vocabulary)
     {
@@ -42,7 +42,7 @@ pub async fn open(app: &App, caller: &Caller, vocabulary: &str) -> Result<Served
     }
     let version = visible(app, caller, vocabulary).await?;
     let is_pinned = version.name != vocabulary;
-    app.versions.serve(version, caller.id, is_pinned).await
+    app.versions.serve(version, caller.id, is_pinned, need).await
 }
 
 /// Answers a GET with an ETag. The answer at one address changes only with the version, the build and the settings.
@@ -72,10 +72,11 @@ pub async fn tagged(
 /// Answers a GET from a version's index.
 async fn read_index(
     (app, caller, vocabulary): (&App, &Caller, &str),
+    need: Need,
     request: &HeaderMap,
     answer: impl FnOnce(&Share, &Index, VersionName) -> Result<Response> + Send + 'static,
 ) -> Result<Response> {
-    let Served { version, loaded } = open(app, caller, vocabulary).await?;
+    let Served { version, loaded } = open(app, caller, vocabulary, need).await?;
     let (share, name) = (app.shares.of(caller), VersionName::from(&*version));
     tagged(app, &version, request, share.run_short(move |share| answer(share, &loaded.index, name))).await
 }
@@ -123,7 +124,7 @@ async fn lookup(
     let answer = move |share: &Share, index: &Index, vocabulary| {
         share.answer(Definitions { vocabulary, concepts: index.lookup(&q) })
     };
-    read_index((&app, &caller, &vocabulary), &headers, answer).await
+    read_index((&app, &caller, &vocabulary), Need::Terms, &headers, answer).await
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -158,7 +159,7 @@ async fn complete(
     let answer = move |share: &Share, index: &Index, vocabulary| {
         share.answer(Completions { vocabulary, items: index.complete(&q, limit) })
     };
-    read_index((&app, &caller, &vocabulary), &headers, answer).await
+    read_index((&app, &caller, &vocabulary), Need::Index, &headers, answer).await
 }
 
 #[derive(Serialize, ToSchema)]
@@ -183,7 +184,7 @@ async fn get_concept(
         let unknown = || Code::NotFound.because("this version has no such concept; `lookup` finds a term's");
         share.answer(ConceptAnswer { vocabulary, concept: index.concept(&cui).ok_or_else(unknown)? })
     };
-    read_index((&app, &caller, &vocabulary), &headers, answer).await
+    read_index((&app, &caller, &vocabulary), Need::Terms, &headers, answer).await
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -217,7 +218,7 @@ async fn read_text(
     let share = app.shares.of(caller);
     // The turn comes first, since work that waited with its version would keep that in memory.
     let turn = if text.len() > SHORT_TEXT { Some(share.turn(1).await?) } else { None };
-    let Served { version, loaded } = open(app, caller, vocabulary).await?;
+    let Served { version, loaded } = open(app, caller, vocabulary, Need::Index).await?;
     let work = move |share: &Share| answer(share, &loaded.index, &text, (&*version).into());
     match turn {
         Some(turn) => turn.run(move || work(&share)).await,

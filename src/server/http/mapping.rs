@@ -15,7 +15,7 @@ use crate::mapping::{Mapped, Mapper, Source};
 use crate::progress::{Progress, Stage};
 use crate::server::background;
 use crate::server::problem::{Code, Result};
-use crate::server::versions::{Loaded, Served};
+use crate::server::versions::{Loaded, Need, Served};
 
 const MAX_PHRASE_BYTES: usize = 1000;
 /// Fewer are not worth starting another thread for.
@@ -77,7 +77,7 @@ async fn map_phrases(
     let share = app.shares.of(&caller);
     let turn = share.turn(request.phrases.len().div_ceil(PHRASES_FOR_A_THREAD)).await?;
     let threads = turn.threads;
-    let Served { version, loaded } = super::apps::open(&app, &caller, &vocabulary).await?;
+    let Served { version, loaded } = super::apps::open(&app, &caller, &vocabulary, Need::Index).await?;
     let progress = Arc::new(Progress::default());
     let _until_the_client_leaves = progress.cancel_on_drop();
     let work = move || {

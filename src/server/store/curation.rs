@@ -8,7 +8,7 @@ use sqlx::{AssertSqlSafe, PgConnection};
 use uuid::Uuid;
 
 use super::records::{self, FACT_COLUMNS};
-use super::{reviews, wordings};
+use super::{paced, reviews, wordings};
 use crate::review::{Edits, ImportedRow, MasterVote, Settled};
 use crate::server::problem::Result;
 use crate::vocabulary::{self, Entry, Exclusions, FactKind, Record};
@@ -110,11 +110,8 @@ impl Curation {
 
         let query = "SELECT number, term, cui, relation, disparaged, restriction FROM entries
             WHERE vocabulary_id = $1 AND provenance IS NULL";
-        let mut rows = sqlx::query_as(query).bind(id).fetch(&mut *transaction);
-        while let Some(row) = rows.try_next().await? {
-            edits.see(corrections.imported(row));
-        }
-        drop(rows);
+        let rows = paced(sqlx::query_as(query).bind(id).fetch(&mut *transaction));
+        rows.map_ok(|row| edits.see(corrections.imported(row))).try_collect::<()>().await?;
 
         let cuis = edits.cuis();
         let concepts = concept_names(transaction, id, name, &cuis).await?;

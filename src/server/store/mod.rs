@@ -27,6 +27,7 @@ pub mod wordings;
 use std::time::Duration;
 
 use anyhow::Context;
+use futures_util::{FutureExt, Stream, StreamExt};
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
 use sqlx::{ConnectOptions, Connection, PgPool, Postgres};
 use uuid::Uuid;
@@ -47,6 +48,11 @@ pub struct Store {
 pub struct Window {
     pub before: Uuid,
     pub limit: i64,
+}
+
+/// Makes a long run of rows give way to requests. Otherwise it holds its thread for as long as Postgres keeps up.
+fn paced<T>(rows: impl Stream<Item = T>) -> impl Stream<Item = T> {
+    rows.then(|row| tokio::task::coop::consume_budget().map(|()| row))
 }
 
 impl Store {

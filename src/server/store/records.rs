@@ -4,12 +4,13 @@
 
 use std::ops::ControlFlow;
 
+use futures_util::TryStreamExt;
 use sqlx::postgres::PgRow;
 use sqlx::{AssertSqlSafe, PgConnection, Row};
 use uuid::Uuid;
 
-use super::Store;
 use super::copy::{self, Field, Rows};
+use super::{Store, paced};
 use crate::server::problem::Result;
 use crate::vocabulary::{Entry, Record};
 
@@ -155,7 +156,9 @@ impl Store {
                 let pool = self.pool.clone();
                 let query =
                     sqlx::query(AssertSqlSafe(page.clone())).bind(owner).bind(first).bind(first + PAGE).bind(id);
-                tokio::spawn(async move { query.try_map(move |row| read(&row)).fetch_all(&pool).await })
+                tokio::spawn(async move {
+                    paced(query.try_map(move |row| read(&row)).fetch(&pool)).try_collect::<Vec<_>>().await
+                })
             };
             // The next page is on its way while the sink works.
             let mut pages = (least..=most).step_by(PAGE as usize).map(fetch);

@@ -18,12 +18,12 @@ pub use loaded::Loaded;
 use loaded::Slot;
 use retention::Retention;
 
-use crate::server::background;
 use crate::server::problem::{Code, Problem, Result};
 use crate::server::service::lock;
 use crate::server::settings::Settings;
 use crate::server::store::Store;
 use crate::server::store::vocabularies::Version;
+use crate::server::{background, memory};
 
 /// A version that is published or deleted through another process is noticed here within this long.
 const TRUST_NAME_FOR: Duration = Duration::from_secs(1);
@@ -33,7 +33,15 @@ const MAX_WAITING_LOADS: usize = 8;
 /// The latest versions together may be as large as this many of the largest.
 const MAX_LARGEST_VERSIONS: i64 = 4;
 
-/// A version whose index for apps is built.
+/// What a route reads of a version.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Need {
+    /// Only its terms and concepts, which take about a third of its memory.
+    Terms,
+    Index,
+}
+
+/// A version that is ready for a route's [`Need`].
 #[derive(Clone)]
 pub struct Served {
     pub version: Arc<Version>,
@@ -102,12 +110,18 @@ impl Versions {
         Some(Served { version: slot.version.clone(), loaded: slot.loaded.get()?.clone() })
     }
 
-    /// A version with its index, for a key that asked for it by name, or else `is_pinned`.
-    pub async fn serve(self: &Arc<Self>, version: Arc<Version>, user: Uuid, is_pinned: bool) -> Result<Served> {
+    /// A version for a key that asked for it by name, or else `is_pinned`. The latest is ready for every need.
+    pub async fn serve(
+        self: &Arc<Self>,
+        version: Arc<Version>,
+        user: Uuid,
+        is_pinned: bool,
+        need: Need,
+    ) -> Result<Served> {
         let is_latest = !is_pinned || self.resolve(&version.name).await.is_ok_and(|latest| latest.id == version.id);
-        let loaded = self
-            .fetch(&version, Demand { user: Some(user), needs_index: true, is_latest, gives_way: !is_latest })
-            .await?;
+        let needs_index = is_latest || need == Need::Index;
+        let loaded =
+            self.fetch(&version, Demand { user: Some(user), needs_index, is_latest, gives_way: !is_latest }).await?;
         if is_pinned {
             lock(&self.retention).slot(&version).is_pinned.store(true, Relaxed);
         }
@@ -194,7 +208,10 @@ impl Versions {
         change(&mut retention);
         let released = std::mem::take(&mut retention.released);
         if !released.is_empty() {
-            background::spawn(move || drop(released));
+            background::spawn(move || {
+                drop(released);
+                memory::give_back();
+            });
         }
     }
 
@@ -230,6 +247,7 @@ impl Versions {
             if let Some(loaded) = slot.loaded.get().filter(|_| demand.needs_index) {
                 loaded.index.build();
             }
+            memory::give_back();
             tracing::info!(version = %slot.version.id, ms = started.elapsed().as_millis() as u64, "version loaded");
             Ok(())
         })

@@ -7,7 +7,7 @@ use flate2::read::GzDecoder;
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::text::lexicon::{Lexicon, WordForm};
+use crate::text::lexicon::Lexicon;
 use crate::text::{TokenKind, base_form, fold, is_acronym, is_stop_word};
 
 // The flags of the shipped list.
@@ -220,7 +220,7 @@ fn word_traits(spelling: &str) -> u32 {
     if STREET_ENDINGS.iter().any(|ending| folded.len() > ending.len() + 2 && folded.ends_with(ending)) {
         flags |= STREET_COMPOUND;
     }
-    let is_english = [&*folded, base].iter().any(|word| Lexicon::shipped().classes(word) & !WordForm::NAME != 0);
+    let is_english = [&*folded, base].iter().any(|word| Lexicon::shipped().is_word(word));
     let is_cue = CUES.iter().any(|&(cue, _)| flags & cue != 0);
     let is_short = folded.len() < MIN_NAME_LETTERS && flags & CAPITALISED == 0;
     let is_unknown = !is_english && !is_cue && !is_short && flags & MEDICAL == 0;

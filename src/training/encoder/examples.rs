@@ -12,7 +12,7 @@ use crate::ml::algebra::{Pca, fill_rows, normalise, row};
 use crate::ml::encoder::builtin::DIMENSIONS;
 use crate::ml::encoder::{Encoder, Wording};
 use crate::progress::Progress;
-use crate::text::lexicon::{Lexicon, WordForm};
+use crate::text::lexicon::Lexicon;
 use crate::text::tagger::Tagger;
 use crate::text::{base_form, term_key};
 use crate::training::holdout;
@@ -111,7 +111,7 @@ fn choose_words(mut claims: HashMap<String, u32>) -> Vec<Box<str>> {
         }
     }
     for word in Tagger::shipped().seen.keys() {
-        if Lexicon::shipped().classes(word) & !WordForm::NAME != 0 {
+        if Lexicon::shipped().is_word(word) {
             *claims.entry(base_form(word).to_owned()).or_default() += LAY_USE;
         }
     }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::Node;
 use super::names::form;
 use crate::text::is_acronym;
-use crate::text::lexicon::{Lexicon, WordForm};
+use crate::text::lexicon::Lexicon;
 use crate::vocabulary::{CodeSystem, Relation, Term, Vocabulary, is_umls_cui};
 
 /// An id or a name that more concepts share tells none of them apart, and comparing them all would be slow.
@@ -183,7 +183,7 @@ fn compare_wordings(vocabulary: &Vocabulary, nodes: &[Node]) -> HashMap<[usize; 
 
 /// Whether a brand is called by an everyday word, as `Sonata` is.
 pub(super) fn is_everyday_brand(node: &Node) -> bool {
-    node.is_brand() && Lexicon::shipped().classes(&node.concept.name.to_lowercase()) & !WordForm::NAME != 0
+    node.is_brand() && Lexicon::shipped().is_word(&node.concept.name.to_lowercase())
 }
 
 fn cross_refers(from: &Node, to: &Node) -> bool {

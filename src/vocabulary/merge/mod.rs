@@ -16,6 +16,7 @@ use clusters::Cluster;
 pub use links::Reason;
 
 use super::{Amendments, Code, CodeSystem, Concept, ConceptId, SemanticGroup, Vocabulary, is_umls_cui};
+use crate::packed::Strings;
 
 /// A concept as one source has it. Its parents and ingredients are other nodes.
 pub(super) struct Node {
@@ -129,8 +130,9 @@ pub(super) fn merge(vocabulary: &mut Vocabulary, mut nodes: Vec<Node>, mut list:
         vocabulary.concepts.push(concept);
     }
     link_back(&mut vocabulary.concepts);
-    terms::reassign(vocabulary, &nodes, &clusters, &concept_of);
-    drop(nodes);
+    // The nodes are freed before the rows are moved, since both take much memory.
+    let node_cuis: Strings = nodes.into_iter().map(|node| node.concept.cui).collect();
+    terms::reassign(vocabulary, &node_cuis, &clusters, &concept_of);
     if vocabulary.has_references {
         groups::infer(vocabulary);
     }

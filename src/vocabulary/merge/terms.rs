@@ -3,9 +3,9 @@
 use foldhash::{HashMap, HashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Node;
 use super::clusters::Cluster;
-use crate::text::lexicon::{Lexicon, WordForm};
+use crate::packed::Strings;
+use crate::text::lexicon::Lexicon;
 use crate::text::{Family, is_acronym};
 use crate::vocabulary::{Concept, ConceptId, Term, Vocabulary};
 
@@ -15,7 +15,12 @@ const MAX_SYNONYM_BYTES: usize = 50;
 /// whose acronym is also a word.
 const SHORT_ACRONYM: usize = 3;
 
-pub(super) fn reassign(vocabulary: &mut Vocabulary, nodes: &[Node], clusters: &[Cluster], concept_of: &[ConceptId]) {
+pub(super) fn reassign(
+    vocabulary: &mut Vocabulary,
+    node_cuis: &Strings,
+    clusters: &[Cluster],
+    concept_of: &[ConceptId],
+) {
     let Vocabulary { terms, concepts, exclusions, has_references, .. } = vocabulary;
     let first_attached = terms.partition_point(|term| !term.is_attached);
     // Of two rows that are alike, the later is left out. That should be the restricted or the inverted one.
@@ -32,7 +37,7 @@ pub(super) fn reassign(vocabulary: &mut Vocabulary, nodes: &[Node], clusters: &[
         let id = concept_of[node];
         let concept = &concepts[id.0 as usize];
         let cluster = &clusters[id.0 as usize];
-        let is_excluded = !term.is_local && exclusions.excludes(&term.text, &nodes[node].concept.cui);
+        let is_excluded = !term.is_local && exclusions.excludes(&term.text, node_cuis.get(node));
         term.concept = Some(id).filter(|_| !is_excluded);
         if cluster.members[0].node != node {
             term.is_consumer_preferred &= term.text == concept.consumer_name;
@@ -94,7 +99,7 @@ impl Seen {
         // The vocabulary knows best what its own terms mean. An acronym has several meanings anyway.
         let is_taken = self.own_keys.contains(&key_hash(term)) && !is_acronym(&term.text);
         let is_short = term.text.len() <= SHORT_ACRONYM && is_acronym(&term.text);
-        let is_obscure = is_short && (is_of_one_source || Lexicon::shipped().classes(&term.key) & !WordForm::NAME != 0);
+        let is_obscure = is_short && (is_of_one_source || Lexicon::shipped().is_word(&term.key));
         let is_inversion =
             term.text.contains(", ") && term.concept.is_some_and(|id| self.families.contains(&(id, term.family)));
         let is_written = term.text == concept.consumer_name || !is_catalogue_entry(&term.text);

@@ -19,7 +19,7 @@ use crate::ml::algebra::sigmoid;
 use crate::ml::encoder::{Encoder, Wording};
 use crate::ml::{FeatureTable, Linear, Network, Schedule, Sparse, Trees, YesOrNo, model_file};
 use crate::progress::Progress;
-use crate::text::term_key;
+use crate::text::{table_rows, term_key};
 use crate::vocabulary::Hit;
 
 pub(crate) const SHIPPED: &[u8] = include_bytes!("../../../../assets/models/prior.bin");
@@ -60,10 +60,7 @@ pub struct Label {
 }
 
 pub fn labels() -> impl Iterator<Item = Label> {
-    LABELS.lines().skip(1).filter_map(|line| {
-        let [term, sources, label] = line.split('\t').collect::<Vec<_>>()[..] else { return None };
-        Some(Label { term, sources, is_worth_adding: label == "1" })
-    })
+    table_rows(LABELS).map(|[term, sources, label]| Label { term, sources, is_worth_adding: label == "1" })
 }
 
 impl Prior {

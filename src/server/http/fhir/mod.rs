@@ -31,7 +31,7 @@ use crate::formats::write::fhir::MEDIA_TYPE;
 use crate::formats::write::{ExportScope, vocabulary_name};
 use crate::server::problem::{Code, Problem, Result};
 use crate::server::store::vocabularies::{self, Version};
-use crate::server::versions::{Loaded, Served};
+use crate::server::versions::{Loaded, Need, Served};
 
 pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
@@ -93,7 +93,7 @@ impl System {
         let named = published_version(app, canonical, number).await.map_err(explained)?;
         let is_pinned = number.is_some() || vocabulary_name(canonical) != named.name;
         let id_or_name = if is_pinned { named.id.to_string() } else { named.name.clone() };
-        let Served { version, loaded } = apps::open(app, caller, &id_or_name).await.map_err(explained)?;
+        let Served { version, loaded } = apps::open(app, caller, &id_or_name, Need::Index).await.map_err(explained)?;
         Ok(System { scope: scope(&version, false), version, loaded })
     }
 
