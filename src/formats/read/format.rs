@@ -29,7 +29,7 @@ pub(super) enum Format {
     Mrsty,
     Rxnconso,
     Rxnrel,
-    /// Another file of a release in RRF or RF2.
+    /// Another file of a release in RRF, in RF2 or of MedDRA.
     Unused,
     Rf2(Rf2File),
     Meddra,
@@ -73,6 +73,7 @@ impl Format {
             _ if mostly(&|line| rxnconso_row(line).is_some()) => Self::Rxnconso,
             _ if mostly(&|line| rxnrel_row(line).is_some()) => Self::Rxnrel,
             _ if name.to_lowercase().ends_with(".rrf") || mostly(&is_rrf_row) => Self::Unused,
+            _ if mostly(&meddra::is_any_row) => Self::Unused,
             _ => Self::TableOrLines,
         }
     }
@@ -127,23 +128,24 @@ fn has_spreadsheet_quotes(text: &Text) -> bool {
 }
 
 pub(super) fn mrconso_row(line: &str) -> Option<[&str; 18]> {
-    split_fields(line.strip_suffix('|')?, b'|').filter(|fields: &[&str; 18]| is_cui(fields[0]) && fields[1].len() == 3)
+    split_fields(line.trim_end().strip_suffix('|')?, b'|')
+        .filter(|fields: &[&str; 18]| is_cui(fields[0]) && fields[1].len() == 3)
 }
 
 pub(super) fn mrsty_row(line: &str) -> Option<[&str; 6]> {
-    split_fields(line.strip_suffix('|')?, b'|')
+    split_fields(line.trim_end().strip_suffix('|')?, b'|')
         .filter(|fields: &[&str; 6]| is_cui(fields[0]) && fields[1].starts_with('T'))
 }
 
 pub(super) fn rxnconso_row(line: &str) -> Option<[&str; 18]> {
     let is_number = |field: &str| field.parse::<u64>().is_ok();
-    split_fields(line.strip_suffix('|')?, b'|')
+    split_fields(line.trim_end().strip_suffix('|')?, b'|')
         .filter(|fields: &[&str; 18]| is_number(fields[0]) && fields[1].len() == 3)
 }
 
 pub(super) fn rxnrel_row(line: &str) -> Option<[&str; 16]> {
     // The UMLS's MRREL.RRF has the same columns, with CUIs.
-    split_fields(line.strip_suffix('|')?, b'|')
+    split_fields(line.trim_end().strip_suffix('|')?, b'|')
         .filter(|fields: &[&str; 16]| fields[2].ends_with("UI") && !fields[0].starts_with('C'))
 }
 

@@ -4,6 +4,7 @@ use super::fields::{BARE_TEXT, Field};
 use super::names::Roles;
 use super::{CorpusReader, Document, values};
 use crate::formats::read::error::stop_if_asked;
+use crate::formats::read::table::{TOTALS, is_total};
 use crate::formats::read::{Result, Skips, blank_nuls};
 use crate::text::{Writing, find_copies, is_prose};
 
@@ -112,8 +113,7 @@ impl CorpusReader<'_> {
         }
         let count = count.and_then(|(_, written)| values::count(written));
         let lacks_count = count.is_none() && fields.options.count_field.is_some();
-        let is_total = ["total", "totals", "grand total"].iter().any(|total| text.eq_ignore_ascii_case(total));
-        if skips.row_if([(lacks_count, UNCLEAR_COUNT), (is_total, "a row of totals")], line) {
+        if skips.row_if([(lacks_count, UNCLEAR_COUNT), (is_total(&text), TOTALS)], line) {
             return Ok(());
         }
         self.counted_bytes += u64::from(count.unwrap_or(0)) * (text.len() + size_of::<Document>()) as u64;

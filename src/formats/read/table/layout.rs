@@ -116,7 +116,7 @@ fn is_plainly_header(first: &Row, below: &[Row]) -> bool {
 
 /// Prose puts a space after its commas.
 fn is_spaced(row: &Row) -> bool {
-    row.cells.iter().any(|cell| cell.starts_with(' '))
+    row.cells.iter().any(|cell| cell.starts_with(' ')) && !row.filled().any(is_cui)
 }
 
 fn is_even(first: &Row, below: &[Row], share: f64) -> bool {

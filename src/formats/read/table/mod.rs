@@ -13,6 +13,11 @@ use super::{Result, Skips, Text};
 use delimited::{NO_DELIMITER, for_each_row};
 
 const WRONG_WIDTH: &str = "not as many columns as the header; check its quotes and delimiters";
+pub(super) const TOTALS: &str = "a row of totals";
+
+pub(super) fn is_total(cell: &str) -> bool {
+    ["total", "totals", "grand total"].iter().any(|total| cell.eq_ignore_ascii_case(total))
+}
 
 #[derive(Clone)]
 pub(super) struct Row {

@@ -169,3 +169,44 @@ fn a_chv_file_survives_a_spreadsheet() {
 fn the_header_of_a_list_is_no_term() {
     assert_eq!(outline(vocabulary("Keywords\nflu\nname\n")), ["/flu/flu/flu", "/name/name/name"]);
 }
+
+#[test]
+fn a_missing_value_joins_no_terms_and_names_no_concept() {
+    let table = "term,cui,name\nflu,NA,NA\nitch,#N/A,\ngout,c9000001,NULL\nms,C9000002; C9000003,\nTotal,,\n";
+    let expected =
+        ["/flu/flu/flu", "/itch/itch/itch", "C9000001/gout/gout/gout", "C9000002/ms/ms/ms", "C9000003/ms/ms/ms"];
+    assert_eq!(outline(vocabulary(table)), expected);
+}
+
+#[test]
+fn a_value_that_is_not_understood_is_counted() {
+    let table = "term,relation,disparaged,familiarity\na,skos:broadMatch,Y,85%\nb,wider,,\nc,,WAHR,\nd,NA,0.0,-1\n";
+    let (records, report) = vocabulary(table).unwrap();
+    let read: Vec<_> = entries(records).into_iter().map(|e| (e.term, e.relation.into(), e.disparaged)).collect();
+    assert_eq!(read, [("a".to_owned(), "broad", true), ("d".to_owned(), "exact", false)]);
+    assert_eq!(skipped_lines(&report), [2, 3, 4]);
+}
+
+#[test]
+fn cuis_are_found_by_what_they_are() {
+    for file in [
+        "term,umls_id\nflu,C9000001\ngout,C9000002\n",
+        "My report\n# Exported today\nflu,C9000001\ngout,C9000002\n",
+        "flu, C9000001\ngout, C9000002\n",
+        "flu,C9000001,\ngout,C9000002,\n",
+    ] {
+        assert_eq!(outline(vocabulary(file)), ["C9000001/flu/flu/flu", "C9000002/gout/gout/gout"], "{file}");
+    }
+}
+
+#[test]
+fn licensed_rows_never_become_open_ones() {
+    let rf2 = "ID,EFFECTIVETIME,ACTIVE,MODULEID,CONCEPTID,TERM\n1,20200131,1,2,990001,Gonalgia\n";
+    let athena =
+        "concept_id,concept_name,domain_id,vocabulary_id,concept_class_id\n1,Gonalgia,Condition,SNOMED,Finding\n";
+    for file in [rf2, athena] {
+        assert_unreadable(vocabulary(file), "as it was released");
+    }
+    assert_unreadable(vocabulary("19000002$Itches$$$$$$$$\n"), "llt.asc with pt.asc");
+    assert_eq!(entries(vocabulary("CUI,STR,SRL\nC9000001,Gonalgia,3\n").unwrap().0)[0].restriction, 3);
+}

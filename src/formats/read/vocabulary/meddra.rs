@@ -20,7 +20,7 @@ pub(in crate::formats::read) struct Row<'a> {
 impl<'a> Row<'a> {
     pub fn parse(line: &'a str) -> Option<Row<'a>> {
         let code_of = |field: &str| field.parse().ok().filter(|_| field.len() == 8);
-        let fields: Vec<&str> = line.strip_suffix('$')?.split('$').collect();
+        let fields: Vec<&str> = line.trim_end().strip_suffix('$')?.split('$').collect();
         let (code, name) = (code_of(fields[0])?, *fields.get(1)?);
         match fields[2..] {
             // A preferred term has an empty field, and then its primary organ class.
@@ -31,6 +31,12 @@ impl<'a> Row<'a> {
             _ => None,
         }
     }
+}
+
+/// Whether a line is of any of MedDRA's files.
+pub(in crate::formats::read) fn is_any_row(line: &str) -> bool {
+    line.trim_end().ends_with('$')
+        && line.split_once('$').is_some_and(|(code, _)| code.len() == 8 && code.parse::<u32>().is_ok())
 }
 
 /// By the preferred term's code and then its own, each term with its line. A preferred term is in both files.

@@ -1,6 +1,7 @@
 //! The entries of a vocabulary.
 
 mod athena;
+mod cells;
 mod chv;
 pub(super) mod meddra;
 mod mesh;
@@ -47,6 +48,8 @@ pub fn read_vocabulary(
     let mut skips = unpack(files, limits, &mut reader)?;
     let VocabularyReader { mut output, sources, releases } = reader;
     sources.check()?;
+    // What follows is of no one file.
+    skips.enter("");
     releases.rxnorm.finish(&mut output, &mut skips)?;
     releases.snomed.finish(&mut output, &mut skips)?;
     releases.meddra.finish(&mut output, &mut skips)?;
@@ -91,7 +94,7 @@ struct VocabularyReader<'a> {
 
 impl Consumer for VocabularyReader<'_> {
     const ACCEPTED: &'static str = "a vocabulary is the CHV flat file, UMLS MRCONSO.RRF with MRSTY.RRF, OBO, \
-        RxNorm, MeSH's descriptors in XML, SNOMED CT's RF2, MedDRA, Athena's CONCEPT.csv, \
+        RxNorm, MeSH's descriptors in XML, SNOMED CT's RF2, MedDRA's llt.asc with pt.asc, Athena's CONCEPT.csv, \
         a CSV, TSV or xlsx table with a `term` column, or a list of terms, and may be packed with gzip, zstd or zip";
 
     fn choose(members: &mut Vec<(usize, String)>) -> Result<()> {
@@ -134,7 +137,7 @@ impl Consumer for VocabularyReader<'_> {
             Format::AthenaConcepts => releases.athena.read_concepts(text, sources, output, skips),
             Format::AthenaSynonyms => releases.athena.read_synonyms(text, output, skips),
             Format::Unused => {
-                skips.whole("an RRF or RF2 file of a kind that is not used");
+                skips.whole("a file of the UMLS, RxNorm, SNOMED CT or MedDRA of a kind that is not used");
                 Ok(())
             }
             Format::Mesh => mesh::read(text, output, skips),

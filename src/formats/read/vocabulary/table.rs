@@ -2,12 +2,12 @@
 
 use foldhash::HashMap;
 
-use super::{Entry, FactKind, Output, VocabularyReader, familiarity, first_filled};
+use super::{Entry, FactKind, Output, VocabularyReader, cells, familiarity, first_filled};
 use crate::formats::formula::as_given;
 use crate::formats::read::corpus::is_text_column;
 use crate::formats::read::format::is_cui;
 use crate::formats::read::table::{
-    LONE_HEADER, Layout, Row, TableReader, heads_table, heads_text, name_words, read_delimited,
+    LONE_HEADER, Layout, Row, TOTALS, TableReader, heads_table, heads_text, is_total, name_words, read_delimited,
 };
 use crate::formats::read::unpack::Consumer;
 use crate::formats::read::{InputError, Result, Skips, Text, list};
@@ -16,7 +16,8 @@ use crate::vocabulary::{Code, SemanticGroup};
 /// The best first.
 const TERM: &[&str] = &["term", "terms", "lay term", "consumer term", "phrase", "synonym", "str", "string"];
 const CUI: &[&str] = &["cui", "umls cui", "concept id", "concept", "code"];
-const NAME: &[&str] = &["name", "concept name", "preferred name", "umls preferred name", "professional name"];
+const NAME: &[&str] =
+    &["name", "concept name", "preferred name", "preferred term", "umls preferred name", "professional name"];
 const CONSUMER_NAME: &[&str] = &["consumer name", "chv preferred name", "lay name"];
 const EXPLANATION: &[&str] = &["explanation", "definition"];
 /// Each cell of these may hold several values, separated by `|`.
@@ -27,6 +28,9 @@ const FACTS: [(&str, FactKind); 5] = [
     ("parents", FactKind::Parent),
     ("ingredients", FactKind::Ingredient),
 ];
+
+/// Columns that only SNOMED CT's and Athena's files have. As a plain table, their rows would lose their restriction.
+const LICENSED: [&str; 3] = ["moduleid", "casesignificanceid", "conceptclassid"];
 
 /// Terms average two or three words, and posts dozens.
 const MAX_AVERAGE_WORDS: usize = 6;
@@ -53,6 +57,8 @@ struct Columns {
     relation: Option<usize>,
     disparaged: Option<usize>,
     familiarity: Option<usize>,
+    /// That of the UMLS's rows, when they come out of a database.
+    restriction: Option<usize>,
     /// Only in one of our own exports, as other tables mean other things by it.
     source: Option<usize>,
     preferred: Option<[usize; 2]>,
@@ -64,13 +70,21 @@ pub(super) struct TermTable<'a, 'b> {
     columns: Columns,
     /// Whether the next row is the header of a single column.
     has_lone_header: bool,
+    /// Without a header, the rows before this line are titles.
+    first_line: u64,
     /// A concept's first row names it for later rows that do not.
     first_names: HashMap<String, (String, String)>,
 }
 
 impl<'a, 'b> TermTable<'a, 'b> {
     pub fn new(output: &'a mut Output<'b>) -> Self {
-        Self { output, columns: Columns::default(), has_lone_header: false, first_names: HashMap::default() }
+        Self {
+            output,
+            columns: Columns::default(),
+            has_lone_header: false,
+            first_line: 0,
+            first_names: HashMap::default(),
+        }
     }
 }
 
@@ -80,9 +94,14 @@ impl TableReader for TermTable<'_, '_> {
     }
 
     fn begin(&mut self, layout: &Layout, sample: &[Row]) -> Result<()> {
-        self.has_lone_header = false;
+        (self.has_lone_header, self.first_line) = (false, 0);
         self.columns = match layout {
-            Layout::Known(header) => named_columns(header),
+            Layout::Known(header) | Layout::Unknown(header) if header.filled().any(is_licensed_column) => {
+                return Err(wrong_kind(
+                    "a file of SNOMED CT or Athena that was saved again: send it as it was released",
+                ));
+            }
+            Layout::Known(header) => named_columns(header, sample),
             Layout::List => {
                 let cells = sample.iter().map(|row| row.cell(0));
                 refuse_prose(cells.clone())?;
@@ -101,11 +120,11 @@ impl TableReader for TermTable<'_, '_> {
                 ));
             }
             Layout::Headless { width } => {
-                let first = sample.iter().find(|row| *width == 2 && row.filled().count() == 2);
-                let cui =
-                    first.and_then(|row| row.cells.iter().position(|cell| is_cui(cell.trim()))).filter(|&at| at < 2);
-                let cui =
-                    cui.ok_or_else(|| wrong_kind(&format!("a table of {width} columns without a `term` header")))?;
+                let refusal = || wrong_kind(&format!("a table of {width} columns without a `term` header"));
+                let is_pairs = sample.iter().all(|row| row.cells.iter().skip(2).all(|cell| cell.trim().is_empty()));
+                let with_cui = |row: &Row| Some((row.line, (0..2).find(|&at| is_cui(row.cell(at).trim()))?));
+                let (line, cui) = sample.iter().find_map(with_cui).filter(|_| is_pairs).ok_or_else(refusal)?;
+                self.first_line = line;
                 Columns { term: 1 - cui, cui: Some(cui), ..Columns::default() }
             }
         };
@@ -117,20 +136,54 @@ impl TableReader for TermTable<'_, '_> {
             skips.row(LONE_HEADER, row.line);
             return Ok(());
         }
-        let is_export = self.columns.source.is_some();
-        let cell = |column: Option<usize>| {
-            let cell = column.map_or("", |column| row.cell(column).trim());
-            if is_export { as_given(cell) } else { cell }
+        let (term, cui) = (row.cell(self.columns.term).trim(), self.columns.cell(row, self.columns.cui));
+        let unwanted = [
+            (row.line < self.first_line || term.starts_with("# "), "a title or a comment"),
+            (self.columns.cui.is_some() && cui.is_empty() && is_total(term), TOTALS),
+        ];
+        if skips.row_if(unwanted, row.line) {
+            return Ok(());
+        }
+        cells::concept_ids(cui).iter().try_for_each(|cui| self.sense(row, cui, skips))
+    }
+}
+
+impl Columns {
+    fn cell<'a>(&self, row: &'a Row, column: Option<usize>) -> &'a str {
+        match column.map_or("", |column| row.cell(column).trim()) {
+            cell if self.source.is_some() => as_given(cell),
+            cell if cells::is_missing(cell) && column != Some(self.term) => "",
+            cell => cell,
+        }
+    }
+}
+
+impl TermTable<'_, '_> {
+    /// Reads a row for one of its concepts.
+    fn sense(&mut self, row: &Row, cui: &str, skips: &mut Skips) -> Result<()> {
+        let cell = |column| self.columns.cell(row, column);
+        let term = cell(Some(self.columns.term));
+        let (Some(relation), Some(disparaged)) =
+            (cells::relation(cell(self.columns.relation)), cells::flag(cell(self.columns.disparaged)))
+        else {
+            skips.row(
+                "`relation` is not exact, broad, narrow or related, or `disparaged` is not true or false",
+                row.line,
+            );
+            return Ok(());
         };
-        let is_true = |column| ["true", "yes", "1"].iter().any(|yes| cell(column).eq_ignore_ascii_case(yes));
-        let (term, cui) = (cell(Some(self.columns.term)), cell(self.columns.cui));
+        let score = cell(self.columns.familiarity);
+        let familiarity = familiarity(score).filter(|&score| score <= 1.0);
+        if familiarity.is_none() && !["", "-1"].contains(&score) {
+            skips.row("a familiarity that is no number from 0 to 1; the term is kept", row.line);
+        }
         let (name, consumer_name) = (cell(self.columns.name), cell(self.columns.consumer_name));
         let first_names = self.first_names.get(cui);
         let (first_name, first_consumer_name) = first_names.map_or(("", ""), |names| (&names.0, &names.1));
         let name = first_filled(&[name, first_name, term]);
         let consumer_name = first_filled(&[consumer_name, first_consumer_name, name]);
         let [consumer_preferred, professional_preferred] = match self.columns.preferred {
-            Some(columns) => columns.map(|column| is_true(Some(column))),
+            Some(columns) => columns.map(|column| cells::flag(cell(Some(column))) == Some(true)),
             None => [consumer_name, name].map(|name| term.eq_ignore_ascii_case(name)),
         };
         let entry = Entry {
@@ -141,9 +194,10 @@ impl TableReader for TermTable<'_, '_> {
             explanation: cell(self.columns.explanation).to_owned(),
             consumer_preferred,
             professional_preferred,
-            disparaged: is_true(self.columns.disparaged),
-            familiarity: familiarity(cell(self.columns.familiarity)).filter(|&score| score <= 1.0),
-            relation: cell(self.columns.relation).to_lowercase().parse().unwrap_or_default(),
+            disparaged,
+            familiarity,
+            relation,
+            restriction: cell(self.columns.restriction).parse().unwrap_or_default(),
             source: first_filled(&[cell(self.columns.source), "table"]).to_owned(),
             ..Entry::default()
         };
@@ -174,10 +228,19 @@ fn fault(kind: FactKind, value: &str) -> Option<&'static str> {
     }
 }
 
-fn named_columns(header: &Row) -> Columns {
+fn is_licensed_column(name: &str) -> bool {
+    LICENSED.contains(&&*name.to_lowercase().replace([' ', '_'], ""))
+}
+
+fn named_columns(header: &Row, sample: &[Row]) -> Columns {
     let names: Vec<_> = header.cells.iter().map(|name| name_words(name)).collect();
     let find = |usual: &[&str]| usual.iter().find_map(|usual| names.iter().position(|name| name == usual));
-    let (cui, concept) = (find(CUI), find(&["concept"]));
+    let holds_cuis = |&column: &usize| {
+        let values = sample.iter().filter(|row| row.line > header.line).map(|row| row.cell(column).trim());
+        let mut values = values.filter(|value| !value.is_empty() && !cells::is_missing(value)).peekable();
+        values.peek().is_some() && values.all(|value| is_cui(&cells::concept_ids(value)[0]))
+    };
+    let (cui, concept) = (find(CUI).or_else(|| (0..names.len()).find(holds_cuis)), find(&["concept"]));
     Columns {
         term: find(TERM).unwrap_or_default(),
         cui,
@@ -188,6 +251,7 @@ fn named_columns(header: &Row) -> Columns {
         relation: find(&["relation"]),
         disparaged: find(&["disparaged"]),
         familiarity: find(&["familiarity"]),
+        restriction: find(&["srl"]),
         source: find(&["provenance"]).and(find(&["source"])),
         preferred: find(&["consumer preferred"]).zip(find(&["professional preferred"])).map(Into::into),
         facts: FACTS.into_iter().filter_map(|(name, kind)| Some((find(&[name])?, kind))).collect(),
