@@ -238,8 +238,7 @@ impl Versions {
             self.retain(|retention| retention.keep(slot, demand.user));
         }
         let (runtime, started) = (Handle::current(), Instant::now());
-        // These threads inherit the priority of this one.
-        rayon::ThreadPoolBuilder::new().build().map_err(Problem::internal)?.install(|| {
+        let load = || {
             if slot.loaded.get().is_none() {
                 let loaded = Loaded::read(&runtime, &self.store, &slot.version, self.settings.allow_restricted)?;
                 slot.loaded.set(Arc::new(loaded)).ok();
@@ -247,9 +246,10 @@ impl Versions {
             if let Some(loaded) = slot.loaded.get().filter(|_| demand.needs_index) {
                 loaded.index.build();
             }
-            memory::give_back();
             tracing::info!(version = %slot.version.id, ms = started.elapsed().as_millis() as u64, "version loaded");
             Ok(())
-        })
+        };
+        // These threads inherit the priority of this one.
+        memory::sparingly(|| rayon::ThreadPoolBuilder::new().build().map_err(Problem::internal)?.install(load))
     }
 }
