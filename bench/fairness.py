@@ -173,4 +173,6 @@ def run(server: Server, vocabulary: str, phrases: list[str]) -> None:
     with trial.watching("Three publications"):
         for _ in range(3):
             trial.publish()
-    trial.suffer("Lookups in five old versions", Heavy(5, [f"{old}/lookup?q=cold" for old in old_versions]).run)
+    for route in ("lookup", "complete"):
+        paths = [f"{old}/{route}?q=cold" for old in old_versions]
+        trial.suffer(f"`{route}` in five old versions", Heavy(5, paths).run)

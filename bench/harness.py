@@ -44,6 +44,8 @@ class Cost:
 
 def run(command: list[str]) -> tuple[Cost, str]:
     """Runs a program to its end, and gives its cost and its output."""
+    # A child's peak starts from its parent's.
+    Path("/proc/self/clear_refs").write_text("5")
     started = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
     assert process.stdout

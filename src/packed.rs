@@ -97,11 +97,25 @@ impl<K: Hash + Eq, T: Copy> Groups<K, T> {
         });
         Groups { places, items: items.into() }
     }
+}
 
+impl<K: Hash + Eq, T> Groups<K, T> {
     /// Empty for an unknown key.
     #[inline]
     pub fn get(&self, key: &K) -> &[T] {
         self.places.get(key).map_or(&[], |place| &self.items[place.start as usize..place.end as usize])
+    }
+}
+
+impl<K: Hash + Eq, T, Group: IntoIterator<Item = T>> From<HashMap<K, Group>> for Groups<K, T> {
+    fn from(groups: HashMap<K, Group>) -> Self {
+        let mut items = Vec::with_capacity(groups.len());
+        let place = |(key, group)| {
+            let start = offset(items.len());
+            items.extend(group);
+            (key, start..offset(items.len()))
+        };
+        Groups { places: groups.into_iter().map(place).collect(), items: items.into() }
     }
 }
 

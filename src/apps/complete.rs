@@ -6,10 +6,10 @@ use smallvec::SmallVec;
 use super::prefixes::Prefixes;
 use super::reading::Purpose;
 use super::{Index, usage};
-use crate::mapping::Depth;
+use crate::mapping::{Depth, Mapper};
 use crate::progress::Progress;
 use crate::text::{self, TokenKind, term_key};
-use crate::vocabulary::{Concept, ConceptId, ConceptName, Relation, SemanticGroup, Term, TermId};
+use crate::vocabulary::{Concept, ConceptId, ConceptName, Relation, SemanticGroup, Term, TermId, Vocabulary};
 
 const MAX_WORDS: usize = 12;
 /// So many of the best offers are weighed against what was typed. It does not depend on the limit, so pages agree.
@@ -22,6 +22,8 @@ const PER_LETTER: f32 = -0.06;
 const LAY_NAME: f32 = 2.0;
 const OWN_NAME: f32 = 0.7;
 const PARAPHRASE: f32 = -1.0;
+/// The person sees another term than the one that matched, so `back p` must not lead to the anus by `back passage`.
+const UNFINISHED_PARAPHRASE: f32 = -3.0;
 const INEXACT: f32 = -1.5;
 /// People name parts of the body and everyday things more than they search for them.
 const ANATOMY: f32 = -1.0;
@@ -63,6 +65,7 @@ struct Offer {
     term: TermId,
     concept: ConceptId,
     score: f32,
+    is_paraphrase: bool,
 }
 
 pub struct Completer {
@@ -84,6 +87,11 @@ fn offered_words(term: &str) -> Box<str> {
 fn contradicts(term: &Term, sign: char) -> bool {
     let opposites = if sign == '+' { ["-", "negative"] } else { ["+", "positive"] };
     term.key.split(' ').any(|word| opposites.contains(&word))
+}
+
+/// Whether each typed word begins one of a term's.
+fn shows(term: &Term, typed: &[&str]) -> bool {
+    typed.iter().all(|typed| term.key.split(' ').any(|word| word.starts_with(typed)))
 }
 
 fn is_a_name(term: &Term, concept: &Concept) -> bool {
@@ -111,7 +119,7 @@ impl Completer {
             for term in &terms {
                 let shown = plain.filter(|_| !is_natural(term, concept)).unwrap_or(term);
                 all.push((
-                    Offer { term: shown.id, concept: id, score: index.term_score(term, id) },
+                    Offer { term: shown.id, concept: id, score: index.term_score(term, id), is_paraphrase: false },
                     offered_words(&term.text),
                 ));
             }
@@ -120,7 +128,7 @@ impl Completer {
             let Some(term) = plainest[concept.0 as usize] else { continue };
             let inexact = if wording.relation == Relation::Exact { 0.0 } else { INEXACT };
             let score = index.concept_score(concept) + PARAPHRASE + inexact;
-            all.push((Offer { term, concept, score }, offered_words(&wording.text)));
+            all.push((Offer { term, concept, score, is_paraphrase: true }, offered_words(&wording.text)));
         }
         for (offer, words) in &mut all {
             offer.score += PER_UNTYPED_WORD * words.split(' ').count() as f32 + PER_LETTER * words.len() as f32;
@@ -132,17 +140,21 @@ impl Completer {
     }
 
     /// The best offers in which each typed word begins a word, scored against what was typed.
-    fn weighed<'a>(&'a self, typed: &'a [&str], bonus: f32) -> impl Iterator<Item = Offer> {
+    fn weighed<'a>(&'a self, vocabulary: &'a Vocabulary, typed: &'a [&str], bonus: f32) -> impl Iterator<Item = Offer> {
         self.prefixes.matching(typed).take(WEIGHED).map(move |place| {
-            let starts_alike = self.prefixes.words_of(place).starts_with(typed[0]);
+            let (offer, words) = (self.offers[place], self.prefixes.words_of(place));
+            let starts_alike = words.starts_with(typed[0]);
             let fit = if starts_alike { SAME_START } else { 0.0 } - PER_UNTYPED_WORD * typed.len() as f32;
-            let offer = self.offers[place];
-            Offer { score: offer.score + fit + bonus, ..offer }
+            let untyped =
+                1.0 - typed.iter().map(|word| word.len() + 1).sum::<usize>() as f32 / (words.len() + 1) as f32;
+            let is_hidden = || offer.is_paraphrase && !shows(vocabulary.term(offer.term), typed);
+            let doubt = if is_hidden() { UNFINISHED_PARAPHRASE * (4.0 * untyped).min(1.0) } else { 0.0 };
+            Offer { score: offer.score + fit + doubt + bonus, ..offer }
         })
     }
 
     /// The offers for the typed words with a typo in one of them put right, or in two.
-    fn add_repaired(&self, typed: &[&str], offers: &mut Vec<Offer>) {
+    fn add_repaired(&self, vocabulary: &Vocabulary, typed: &[&str], offers: &mut Vec<Offer>) {
         let mut suspects: SmallVec<[usize; 4]> = (0..typed.len()).rev().filter(|&at| typed[at].len() > 3).collect();
         suspects.sort_by_cached_key(|&at| self.prefixes.matching(&typed[at..=at]).next().is_some());
         let mut readings = vec![(SmallVec::<[&str; 4]>::from(typed), 0.0)];
@@ -157,12 +169,12 @@ impl Completer {
             }
         }
         for (words, bonus) in &readings[1..] {
-            offers.extend(self.weighed(words, *bonus));
+            offers.extend(self.weighed(vocabulary, words, *bonus));
         }
     }
 
     fn plain_offer(&self, concept: ConceptId, score: f32) -> Option<Offer> {
-        Some(Offer { term: self.plainest[concept.0 as usize]?, concept, score })
+        Some(Offer { term: self.plainest[concept.0 as usize]?, concept, score, is_paraphrase: false })
     }
 }
 
@@ -226,7 +238,8 @@ impl Index {
             if is_as_typed && key.contains(' ') && self.usage().is_common(id) {
                 ceiling = if ceiling.is_finite() { ceiling.max(score) } else { score };
             }
-            let own = is_natural(term, concept).then_some(Offer { term: term.id, concept: id, score });
+            let own =
+                is_natural(term, concept).then_some(Offer { term: term.id, concept: id, score, is_paraphrase: false });
             offers.extend(own.or_else(|| completer.plain_offer(id, score)));
         }
         self.read(typed, Purpose::Search, |found| {
@@ -248,7 +261,9 @@ impl Index {
 
     /// The last resort, since it takes far longer than the rest. A quick search compares only the common concepts.
     fn add_mapped(&self, typed: &str, offers: &mut Vec<Offer>) {
-        let mapped = self.mapper().map_at(Depth::QUICK, &[typed], MAX_MAPPED, &Progress::default()).unwrap_or_default();
+        let mapped = Mapper::new(self.source())
+            .map_at(Depth::QUICK, &[typed], MAX_MAPPED, &Progress::default())
+            .unwrap_or_default();
         for mapping in mapped.iter().flat_map(|mapped| &mapped.mappings).filter(|mapping| mapping.score >= PLAUSIBLE) {
             let concept = self.vocabulary.find_concept(&mapping.cui);
             offers.extend(concept.and_then(|concept| self.completer().plain_offer(concept, MAPPED + mapping.score)));
@@ -258,16 +273,16 @@ impl Index {
     /// The offers for what was typed, likeliest first. A concept may have several.
     fn weigh_offers(&self, typed: &str, folded: &str, words: &[&str]) -> Vec<Offer> {
         let completer = self.completer();
-        let mut offers: Vec<Offer> = completer.weighed(words, 0.0).collect();
+        let mut offers: Vec<Offer> = completer.weighed(&self.vocabulary, words, 0.0).collect();
         if text::has_notation(typed) {
             let in_digits = text::join_words(text::key_words(typed).take(MAX_WORDS));
-            offers.extend(completer.weighed(&Vec::from_iter(in_digits.split_whitespace()), 0.0));
+            offers.extend(completer.weighed(&self.vocabulary, &Vec::from_iter(in_digits.split_whitespace()), 0.0));
         }
         // A last dash may be the hyphen of a compound that is still being typed: `covid-`.
         if let Some(sign) = folded.chars().next_back().filter(|last| matches!(last, '+' | '-')) {
             let unsigned = Vec::from_iter(folded.trim_end_matches(sign).split_whitespace());
             let agrees = |offer: &Offer| !contradicts(self.vocabulary.term(offer.term), sign);
-            offers.extend(completer.weighed(&unsigned, INEXACT).filter(agrees));
+            offers.extend(completer.weighed(&self.vocabulary, &unsigned, INEXACT).filter(agrees));
         }
         self.add_whole(typed, &mut offers);
         let is_convincing = |offer: &Offer| {
@@ -277,7 +292,7 @@ impl Index {
         let has_sign = folded.contains(['+', '-']);
         let unrepaired = offers.len();
         if !offers.iter().any(is_convincing) && !has_sign {
-            completer.add_repaired(words, &mut offers);
+            completer.add_repaired(&self.vocabulary, words, &mut offers);
         }
         let is_repaired = offers.len() > unrepaired;
         let is_unmatched = !is_repaired

@@ -28,8 +28,6 @@ pub use reading::Method;
 pub use simplify::{Simplified, Style};
 
 use crate::mapping::{ConceptIndex, Mapper, Source};
-use crate::ml::encoder::Encoder;
-use crate::progress::Progress;
 use crate::text::{Family, has_notation, is_same_spelling, term_key};
 use crate::vocabulary::{
     Amendments, Code, CodeSystem, Concept, ConceptId, ConceptName, Relation, SemanticGroup, SemanticType, Term,
@@ -167,8 +165,8 @@ impl Index {
         self.built.is_completed()
     }
 
-    /// Builds every part, so that no request has to.
-    pub fn build(&self) {
+    /// Builds every part, so that no request has to. `sibling` is that of another version, with which it shares memory.
+    pub fn build(&self, sibling: Option<&Index>) {
         self.built.call_once(|| {
             self.usage();
             // The parts that need most memory while they are built come first.
@@ -176,22 +174,20 @@ impl Index {
                 scope.spawn(|| (self.completer(), self.vocabulary.spelling(), self.vocabulary.words()));
                 self.reader();
                 // Here, so that it runs on the caller's thread pool.
-                self.concept_index();
+                let sibling = sibling.map(Index::source);
+                self.concept_index.get_or_init(|| Arc::new(ConceptIndex::builtin(&self.vocabulary, sibling)));
             });
-            self.mapper().load_models();
+            Mapper::new(self.source()).load_models();
         });
     }
 
-    fn mapper(&self) -> Mapper<'_> {
-        Mapper::new(Source { vocabulary: &self.vocabulary, index: self.concept_index() })
+    fn source(&self) -> Source<'_> {
+        Source { vocabulary: &self.vocabulary, index: self.concept_index() }
     }
 
     /// The mapper's index, with the built-in encoder.
     pub fn concept_index(&self) -> &Arc<ConceptIndex> {
-        self.concept_index.get_or_init(|| {
-            let index = ConceptIndex::new(&self.vocabulary, Some(Arc::new(Encoder::Builtin)), &Progress::default());
-            Arc::new(index.expect("the built-in encoder cannot fail, and nothing cancels it"))
-        })
+        self.concept_index.get_or_init(|| Arc::new(ConceptIndex::builtin(&self.vocabulary, None)))
     }
 
     pub fn vocabulary(&self) -> &Vocabulary {

@@ -6,11 +6,12 @@ use std::sync::Arc;
 use ndarray::{Array2, ArrayView2, s};
 use smallvec::SmallVec;
 
+use super::name_vectors::NameVectors;
 use super::stems::StemSet;
 use super::{find_shipped, paraphrases, popularity};
+use crate::ml::Probe;
 use crate::ml::algebra::{fill_rows, nearest_rows, normalise};
-use crate::ml::encoder::{Encoder, Wording};
-use crate::ml::{ByteVectors, Probe};
+use crate::ml::encoder::Encoder;
 use crate::progress::Progress;
 use crate::text::Family;
 use crate::vocabulary::{ConceptId, Relation, Term, TermId, Vocabulary};
@@ -43,8 +44,7 @@ pub struct ConceptIndex {
     /// One name of each family, concept by concept.
     names: Vec<StoredName>,
     concepts: Vec<IndexedConcept>,
-    /// A vector for each name.
-    vectors: ByteVectors,
+    pub(super) vectors: NameVectors,
     /// Commonest first.
     common: Vec<ConceptId>,
     /// For each common concept, the mean of its names' vectors.
@@ -93,30 +93,50 @@ impl ConceptIndex {
         Self::with_paraphrases(vocabulary, paraphrases::shipped().clone(), encoder, progress)
     }
 
+    /// With the built-in encoder. It shares what it can with a `sibling`: another version, indexed in this way.
+    pub fn builtin(vocabulary: &Vocabulary, sibling: Option<Source>) -> Self {
+        let index = Self::unencoded(vocabulary, paraphrases::shipped().clone());
+        let index = index.encoded(vocabulary, sibling, Arc::new(Encoder::Builtin), &Progress::default());
+        index.expect("the built-in encoder cannot fail, and nothing cancels it")
+    }
+
     pub fn with_paraphrases(
         vocabulary: &Vocabulary,
         paraphrases: Arc<Vocabulary>,
         encoder: Option<Arc<Encoder>>,
         progress: &Progress,
     ) -> anyhow::Result<Self> {
+        let index = Self::unencoded(vocabulary, paraphrases);
+        let Some(encoder) = encoder else { return Ok(index) };
+        index.encoded(vocabulary, None, encoder, progress)
+    }
+
+    fn unencoded(vocabulary: &Vocabulary, paraphrases: Arc<Vocabulary>) -> Self {
         let mut index = ConceptIndex {
             paraphrased: paraphrases.concepts().iter().map(|concept| find_shipped(vocabulary, &concept.cui)).collect(),
             paraphrases,
-            encoder: encoder.clone(),
+            encoder: None,
             names: Vec::new(),
             concepts: Vec::with_capacity(vocabulary.concepts().len()),
-            vectors: ByteVectors::default(),
+            vectors: NameVectors::default(),
             common: Vec::new(),
             centroids: Array2::default((0, 0)),
         };
         index.list_names(vocabulary);
-        if let Some(encoder) = encoder {
-            let source = Source { vocabulary, index: &index };
-            let wordings: Vec<Wording> = (0..index.names.len()).map(|at| source.name(at).term.wording()).collect();
-            index.vectors = encoder.encode_and_keep(&wordings, progress)?;
-            index.find_centroids();
-        }
-        Ok(index)
+        index
+    }
+
+    fn encoded(
+        mut self,
+        vocabulary: &Vocabulary,
+        sibling: Option<Source>,
+        encoder: Arc<Encoder>,
+        progress: &Progress,
+    ) -> anyhow::Result<Self> {
+        self.vectors = NameVectors::new(Source { vocabulary, index: &self }, sibling, &encoder, progress)?;
+        self.encoder = Some(encoder);
+        self.find_centroids();
+        Ok(self)
     }
 
     fn list_names(&mut self, vocabulary: &Vocabulary) {
@@ -154,7 +174,9 @@ impl ConceptIndex {
         common.sort_by(|(_, a), (_, b)| b.popularity().total_cmp(&a.popularity()).then(b.terms.cmp(&a.terms)));
         common.truncate(MAX_COMMON_CONCEPTS);
         self.centroids = fill_rows(common.len(), self.vectors.dimensions(), |at, centroid| {
-            common[at].1.names.clone().for_each(|name| self.vectors.add_to(name, centroid));
+            let (id, concept) = common[at];
+            let (vectors, first) = self.vectors.of(id);
+            (first..first + concept.names.len()).for_each(|name| vectors.add_to(name, centroid));
             normalise(centroid);
         });
         self.common = common.into_iter().map(|(id, _)| id).collect();
@@ -223,8 +245,9 @@ impl<'a> Source<'a> {
         let mut nearest = [(f32::MIN, 0); 4];
         let mut nearest_term = nearest[0];
         let mut total = 0.0;
-        for at in indexed.names.clone() {
-            let cosine = self.index.vectors.cosine(at, phrase);
+        let (vectors, first) = self.index.vectors.of(concept);
+        for (at, vector) in indexed.names.clone().zip(first..) {
+            let cosine = vectors.cosine(vector, phrase);
             total += cosine;
             if at < indexed.names.start + indexed.terms && cosine > nearest_term.0 {
                 nearest_term = (cosine, at);

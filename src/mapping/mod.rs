@@ -12,6 +12,7 @@ mod concept_ids;
 mod features;
 mod index;
 mod mapper;
+mod name_vectors;
 pub mod paraphrases;
 pub mod polarity;
 pub mod popularity;

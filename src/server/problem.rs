@@ -82,7 +82,10 @@ pub enum Resource {
 impl Resource {
     pub fn not_found(self) -> Problem {
         let detail = match self {
-            Resource::Vocabularies => "no vocabulary has that id, or that name and a published version".to_owned(),
+            Resource::Vocabularies => {
+                "no vocabulary has that id, or that name and a published version; an import has none until it ends"
+                    .to_owned()
+            }
             _ => format!("there is none with that id among the {self}"),
         };
         Problem { missing: Some(self), ..Code::NotFound.because(detail) }

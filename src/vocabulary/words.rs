@@ -3,14 +3,16 @@
 use foldhash::HashMap;
 
 use super::Term;
+use crate::packed::{Lists, Strings};
 use crate::text::is_stop_word;
 use crate::text::lexicon::Lexicon;
 
 pub struct WordIndex {
     /// In how many well-spelled terms each word stands.
     counts: HashMap<Box<str>, u32>,
-    /// The same words in order, each with the set of its letters.
-    sorted: Vec<(Box<str>, u32)>,
+    /// The same words by their first byte, each as its place in `words` and the set of its letters.
+    by_initial: Lists<(u32, u32)>,
+    words: Strings,
 }
 
 /// The set of the letters in a word.
@@ -92,9 +94,10 @@ impl WordIndex {
         {
             *counts.entry(word).or_default() += 1;
         }
-        let mut sorted: Vec<(Box<str>, u32)> = counts.keys().map(|&word| (word.into(), letters(word))).collect();
-        sorted.sort_unstable();
-        WordIndex { counts: counts.into_iter().map(|(word, count)| (word.into(), count)).collect(), sorted }
+        let words: Strings = counts.keys().filter(|word| !word.is_empty()).collect();
+        let initial = |(word, place): (&str, u32)| (word.as_bytes()[0].into(), (place, letters(word)));
+        let by_initial = Lists::dealt(1 << u8::BITS, words.iter().zip(0..).map(initial));
+        WordIndex { counts: counts.into_iter().map(|(word, count)| (word.into(), count)).collect(), by_initial, words }
     }
 
     pub fn count(&self, base: &str) -> u32 {
@@ -119,13 +122,11 @@ impl WordIndex {
             return Vec::new();
         }
         // People seldom get the first letter wrong.
-        let (initial, own) = (&base[..1], letters(base));
-        let alike = self.sorted[self.sorted.partition_point(|(word, _)| **word < *initial)..].iter();
-        let alike = alike
-            .take_while(|(word, _)| word.starts_with(initial))
-            .filter(|(_, letters)| (letters ^ own).count_ones() <= 4);
+        let (alike, own) = (self.by_initial.get(base.as_bytes()[0].into()), letters(base));
+        let alike = alike.iter().filter(|(_, letters)| (letters ^ own).count_ones() <= 4);
         let mut found: Vec<_> = alike
-            .filter_map(|(word, _)| Some((typos(base, word)?, std::cmp::Reverse(self.counts[word]), &**word)))
+            .map(|&(place, _)| self.words.get(place as usize))
+            .filter_map(|word| Some((typos(base, word)?, std::cmp::Reverse(self.counts[word]), word)))
             .collect();
         found.retain(|(.., word)| !is_opposed(base, word));
         found.sort_unstable();

@@ -23,11 +23,11 @@ const NARROWER: f32 = -1.5;
 struct Gatherer<'a> {
     index: &'a Index,
     words: &'a mut Words,
-    phrases: Phrases,
+    phrases: Vec<Phrase>,
 }
 
 pub fn gather(index: &Index, words: &mut Words) -> Phrases {
-    let mut gatherer = Gatherer { index, words, phrases: Phrases::new() };
+    let mut gatherer = Gatherer { index, words, phrases: Vec::new() };
     gatherer.add_terms();
     gatherer.add_paraphrases();
     gatherer.add_abbreviations();
@@ -38,7 +38,7 @@ pub fn gather(index: &Index, words: &mut Words) -> Phrases {
             gatherer.add(wording, concept, Method::Paraphrase, LISTED_HERE);
         }
     }
-    gatherer.phrases
+    Phrases::new(gatherer.phrases)
 }
 
 pub fn is_dictionary_word(folded: &str) -> bool {
@@ -59,7 +59,7 @@ impl Gatherer<'_> {
             phrase.is_doubtful = method != Method::Abbreviation && weight < LISTED_HERE && are_everyday();
             phrase.method = method;
             phrase.weight = weight;
-            self.phrases.add(phrase);
+            self.phrases.push(phrase);
             self.words.allow_typos(name, self.index.usage().popularity(concept).min(1.0));
         }
     }

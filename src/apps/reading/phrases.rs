@@ -9,6 +9,7 @@ use super::Method;
 use super::classes::*;
 use super::words::{Piece, Word};
 use crate::ml::mix;
+use crate::packed::Groups;
 use crate::vocabulary::ConceptId;
 
 const MAX_CONTENT_WORDS: usize = 6;
@@ -62,7 +63,7 @@ pub struct Hit<'a> {
 
 pub struct Phrases {
     /// By the sum of their content words' hashes.
-    by_content: HashMap<u64, SmallVec<[Phrase; 1]>>,
+    by_content: Groups<u64, Phrase>,
     /// A bit for each two stems that are in one name. Most neighbours in a text are in none.
     pairs: Vec<u64>,
 }
@@ -125,6 +126,11 @@ impl Phrase {
 
     pub fn has(&self, classes: Classes) -> bool {
         self.words.iter().any(|word| word.classes.meets(classes))
+    }
+
+    fn is_same(&self, other: &Phrase) -> bool {
+        let has_same_forms = self.words.iter().map(|word| word.form).eq(other.words.iter().map(|word| word.form));
+        self.concept == other.concept && self.spelling == other.spelling && has_same_forms
     }
 
     fn content(&self) -> impl Iterator<Item = Word> + Clone {
@@ -231,7 +237,7 @@ impl Search<'_, '_> {
 
     fn report(&mut self, sum: u64, is_denied: bool) {
         let Search { pieces, places, .. } = self;
-        for phrase in self.phrases.by_content.get(&sum).into_iter().flatten() {
+        for phrase in self.phrases.by_content.get(&sum) {
             let (range, distance) = match phrase.as_written(self.text, pieces, places) {
                 Some(range) => (range, None),
                 None => match phrase.distance(pieces, places) {
@@ -245,29 +251,26 @@ impl Search<'_, '_> {
 }
 
 impl Phrases {
-    pub fn new() -> Phrases {
-        Phrases { by_content: HashMap::default(), pairs: vec![0; 1 << FILTER_BITS >> 6] }
-    }
-
-    pub fn add(&mut self, phrase: Phrase) {
-        for (at, one) in phrase.content().enumerate() {
-            for other in phrase.content().skip(at + 1) {
-                let (place, bit) = pair_bit(one, other);
-                self.pairs[place] |= bit;
+    /// A name that comes twice for a concept counts once, at its best.
+    pub fn new(phrases: Vec<Phrase>) -> Phrases {
+        let (mut by_content, mut pairs) =
+            (HashMap::<_, SmallVec<[Phrase; 1]>>::default(), vec![0; 1 << FILTER_BITS >> 6]);
+        for phrase in phrases {
+            for (at, one) in phrase.content().enumerate() {
+                for (place, bit) in phrase.content().skip(at + 1).map(|other| pair_bit(one, other)) {
+                    pairs[place] |= bit;
+                }
+            }
+            let alike = by_content.entry(phrase.content().map(hash).fold(0, u64::wrapping_add)).or_default();
+            match alike.iter_mut().find(|known| known.is_same(&phrase)) {
+                Some(known) => {
+                    known.weight = known.weight.max(phrase.weight);
+                    known.is_doubtful &= phrase.is_doubtful;
+                }
+                None => alike.push(phrase),
             }
         }
-        let alike = self.by_content.entry(phrase.content().map(hash).fold(0, u64::wrapping_add)).or_default();
-        let is_same = |known: &&mut Phrase| {
-            let has_same_forms = known.words.iter().map(|word| word.form).eq(phrase.words.iter().map(|word| word.form));
-            known.concept == phrase.concept && known.spelling == phrase.spelling && has_same_forms
-        };
-        match alike.iter_mut().find(is_same) {
-            Some(known) => {
-                known.weight = known.weight.max(phrase.weight);
-                known.is_doubtful &= phrase.is_doubtful;
-            }
-            None => alike.push(phrase),
-        }
+        Phrases { by_content: by_content.into(), pairs }
     }
 
     #[inline]
@@ -289,7 +292,7 @@ impl Phrases {
     /// The names that some words make in any order, each with how many of its words are only synonyms.
     pub fn made_of<'a>(&'a self, words: &'a [Word]) -> impl Iterator<Item = (&'a Phrase, usize)> {
         let sum = words.iter().copied().map(hash).fold(0, u64::wrapping_add);
-        let free = self.by_content.get(&sum).into_iter().flatten().filter(|phrase| phrase.freedom == Freedom::AnyOrder);
+        let free = self.by_content.get(&sum).iter().filter(|phrase| phrase.freedom == Freedom::AnyOrder);
         free.map(|phrase| {
             (phrase, phrase.content().filter(|own| words.iter().all(|word| word.form != own.form)).count())
         })

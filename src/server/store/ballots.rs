@@ -37,6 +37,7 @@ impl StandingBallots {
     }
 }
 
+/// Derives some reviews' statuses and decisions again, from their ballots that have not been undone.
 pub(super) async fn recount(
     transaction: &mut PgConnection,
     vocabulary: &str,
@@ -50,6 +51,8 @@ pub(super) async fn recount(
     let standing: Vec<StandingBallots> =
         sqlx::query_as(query).bind(reviews).bind(quorum as i32).fetch_all(&mut *transaction).await?;
     let ids = super::reviews::local_ids(&mut *transaction, vocabulary).await?;
+    // Where votes alone have decided a review, the last of them records the quorum that they reached, so that raising
+    // the quorum later does not reopen it.
     let update = "WITH changed AS (
             UPDATE reviews SET term = coalesce(new.term, reviews.term), status = new.status, decision = new.decision,
                 decided_at = CASE WHEN new.decision = reviews.decision THEN reviews.decided_at WHEN new.decision IS NOT NULL THEN now() END

@@ -5,7 +5,7 @@ use sqlx::PgConnection;
 use uuid::Uuid;
 
 use super::vocabularies::{self, Version};
-use crate::server::problem::{Code, Result};
+use crate::server::problem::{Code, Problem, Result};
 use crate::standard::Origin;
 
 const MAX_REFERENCES: usize = 30;
@@ -46,8 +46,10 @@ impl Attachments {
         }
         let mut references = Vec::<Reference>::new();
         for id_or_name in &wanted {
+            let named =
+                |problem: Problem| Problem { detail: format!("the reference `{id_or_name}`: {problem}"), ..problem };
             let Version { id, name: own_name, version, terms, origin, published_at, .. } =
-                vocabularies::hold(transaction, id_or_name).await?;
+                vocabularies::hold(transaction, id_or_name).await.map_err(named)?;
             if published_at.is_none() {
                 return refuse(format!("that version of `{own_name}` is a draft; publish it before attaching it"));
             }

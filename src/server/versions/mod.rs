@@ -235,8 +235,10 @@ impl Versions {
     fn fill(&self, slot: &Arc<Slot>, demand: Demand) -> Result<()> {
         if !demand.is_latest {
             // The version that it replaces goes first, so that the two are not in memory together.
-            self.retain(|retention| retention.keep(slot, demand.user));
+            let replaced = lock(&self.retention).make_room_for(slot, demand.user);
+            drop(replaced);
         }
+        let sibling = self.switched_in(&slot.version.name);
         let (runtime, started) = (Handle::current(), Instant::now());
         let load = || {
             if slot.loaded.get().is_none() {
@@ -244,7 +246,7 @@ impl Versions {
                 slot.loaded.set(Arc::new(loaded)).ok();
             }
             if let Some(loaded) = slot.loaded.get().filter(|_| demand.needs_index) {
-                loaded.index.build();
+                loaded.index.build(sibling.as_ref().map(|served| &served.loaded.index));
             }
             tracing::info!(version = %slot.version.id, ms = started.elapsed().as_millis() as u64, "version loaded");
             Ok(())

@@ -83,16 +83,27 @@ impl Retention {
 
     /// Keeps any version for a while. `user` is the key that asks, or none for a job or a review.
     pub fn keep(&mut self, slot: &Arc<Slot>, user: Option<Uuid>) {
+        // One that is being loaded would stay in memory anyway, and the key would have two for one place.
+        let displaced = self.place_to_free(&slot.version.name, user).map(|id| &self.others[&id].slot);
+        if self.others.contains_key(&slot.version.id) || displaced.is_none_or(|other| other.filling.try_lock().is_ok())
+        {
+            let replaced = self.make_room_for(slot, user);
+            self.released.extend(replaced);
+        }
+    }
+
+    /// Keeps a version, whatever has to go for it, and returns that.
+    pub fn make_room_for(&mut self, slot: &Arc<Slot>, user: Option<Uuid>) -> Option<Arc<Slot>> {
         if self.is_latest(&slot.version) {
-            return;
+            return None;
         }
         if let Some(other) = self.others.to_back(&slot.version.id) {
             other.sole_user.take_if(|sole_user| Some(*sole_user) != user);
-            return;
+            return None;
         }
         let evicted = self.place_to_free(&slot.version.name, user).and_then(|id| self.others.remove(&id));
-        self.released.extend(evicted.map(|other| other.slot));
         self.others.insert(slot.version.id, Other { slot: slot.clone(), sole_user: user });
+        evicted.map(|other| other.slot)
     }
 
     /// A key gives up a version of its own before another's. Walking through a name's versions costs only its share.
