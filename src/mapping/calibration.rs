@@ -122,7 +122,11 @@ impl Calibration {
         let weigh = |(candidate, [same, broader]): (_, [f32; 2])| {
             let candidate: &Candidate = candidate;
             let likelier = if same >= broader { Relation::Exact } else { Relation::Broad };
-            Weighed { candidate, chance: same + broader, relation: candidate.relation.unwrap_or(likelier) }
+            let relation = match candidate.relation.unwrap_or(likelier) {
+                Relation::Exact if query.has_dose => Relation::Broad,
+                relation => relation,
+            };
+            Weighed { candidate, chance: same + broader, relation }
         };
         let mut ranked: Vec<Weighed> = candidates.iter().zip(chances).map(weigh).collect();
         ranked

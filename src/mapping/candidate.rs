@@ -89,14 +89,15 @@ impl<'a> Comparison<'a, '_, '_> {
         let nearest_term = nearness.as_ref().map(|nearness| nearness.term.1);
         let term = lead.listed.and_then(own).or(nearest_term).or(own(matched)).unwrap_or(plainest.term);
         let features = MatchFeatures::new(self, lead, nearness.as_ref(), matched, &matched_words, alignment, contained);
+        let is_qualified_name =
+            features.foreign.content_words == 0 && contained.is_some_and(|part| part.phrase_is_qualified());
         let relation = match lead.listed {
             Some(name) => Some(self.listed_relation(lead.concept, name)),
+            None if is_qualified_name => Some(Relation::Broad),
             None if self.is_narrower(matched, alignment, plainest) => Some(Relation::Narrow),
             None if alignment.phrase_is_qualified() => Some(Relation::Broad),
             None => contained.and_then(|part| relation_to_part(part, features.foreign)),
         };
-        let is_qualified_name =
-            features.foreign.content_words == 0 && contained.is_some_and(|part| part.phrase_is_qualified());
         // Talk of rehabilitation does not make `TRT` any likelier to be a rare kind of it.
         let is_kind_of_long_form = self.reading.rewrite == Rewrite::Abbreviation && relation == Some(Relation::Broad);
         Some(Candidate {

@@ -65,7 +65,7 @@ impl<'a> Mapper<'a> {
     /// The queries for phrases that come without a corpus.
     pub fn queries(&self, phrases: &[impl AsRef<str> + Sync]) -> Vec<Query> {
         let query = |phrase: &str| {
-            let mut query = Query::new(Reading::new(phrase, Rewrite::None));
+            let mut query = Query::new(Reading::new(phrase, Rewrite::None), self.main_source());
             query.add_guesses(self.main_source(), true);
             query
         };

@@ -9,6 +9,7 @@ pub mod alignment;
 pub mod calibration;
 mod candidate;
 mod concept_ids;
+mod dose;
 mod features;
 mod index;
 mod mapper;

@@ -1,6 +1,7 @@
 //! The ways to read a phrase: as it was typed, and with its spacing, spelling or abbreviations put right.
 
 use super::abbreviations::long_forms;
+use super::dose::without_dose;
 use super::index::Source;
 use crate::ml::encoder::Wording;
 use crate::text::lexicon::Lexicon;
@@ -49,8 +50,10 @@ impl Reading {
 
 /// A phrase to map.
 pub struct Query {
-    /// The first is the phrase as it was typed.
+    /// The first is the phrase as it was typed, apart from any dose.
     pub(super) readings: Vec<Reading>,
+    /// If so, it is narrower than what its readings mean.
+    pub(super) has_dose: bool,
 }
 
 /// Whether a key is so short, and so unlike a word, that it may well stand for other things than a vocabulary says.
@@ -60,15 +63,21 @@ pub fn is_abbreviation(key: &str) -> bool {
 }
 
 impl Query {
-    pub fn new(typed: Reading) -> Query {
-        Query { readings: vec![typed] }
+    pub fn new(typed: Reading, source: Source) -> Query {
+        match without_dose(&typed.text).filter(|_| source.senses(&typed.key).is_empty()) {
+            Some(rest) => Query { readings: vec![Reading::new(&rest, typed.rewrite)], has_dose: true },
+            None => Query { readings: vec![typed], has_dose: false },
+        }
     }
 
     pub fn typed(&self) -> &Reading {
         &self.readings[0]
     }
 
-    pub fn add(&mut self, reading: Reading) {
+    pub fn add(&mut self, mut reading: Reading) {
+        if let Some(rest) = self.has_dose.then(|| without_dose(&reading.text)).flatten() {
+            reading = Reading { is_attested: reading.is_attested, ..Reading::new(&rest, reading.rewrite) };
+        }
         match self.readings.iter().position(|other| other.key == reading.key) {
             Some(same) => self.readings[same].is_attested |= reading.is_attested,
             None if self.readings.len() < MAX_READINGS => self.readings.push(reading),

@@ -61,6 +61,8 @@ fn spacing_typos_and_modifiers_are_seen_through() {
         ("adderal", "adderall", Relation::Exact),
         ("tirzepitide", "tirzepatide", Relation::Exact),
         ("severe acne", "acne", Relation::Broad),
+        ("adderall 20 mg", "adderall", Relation::Broad),
+        ("2.5mg of tirzepitide", "tirzepatide", Relation::Broad),
     ] {
         assert_eq!(proposed(&map(&known, &[phrase])[0]), Some((concept, relation)), "{phrase}");
     }

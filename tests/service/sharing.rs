@@ -172,6 +172,17 @@ fn old_versions_push_out_neither_the_latest_nor_another_keys() {
 }
 
 #[test]
+fn a_version_that_only_reviews_used_goes_when_the_next_is_loaded() {
+    let app = TestApp::start();
+    let first = app.upload("vocabularies?name=v", VOCABULARY);
+    publish(&app, "term one");
+    publish(&app, "term two");
+    let loads = || app.log().lines().filter(|line| line.contains("version loaded") && line.contains(&first)).count();
+    let before = loads();
+    assert_eq!((version_served(&app.holder("app", "app"), &first), loads()), (json!(1), before + 1));
+}
+
+#[test]
 fn a_new_version_is_loaded_before_it_is_switched_in() {
     let app = TestApp::start();
     let other = TestApp::start_with(&[("DATABASE_URL", &app.database_url())]);

@@ -145,13 +145,14 @@ impl Interpreter<'_> {
 
     fn query(&self, id: PhraseId, is_top: bool) -> Query {
         let phrase = &self.context.table[id];
-        let mut query = Query::new(Reading {
+        let typed = Reading {
             text: phrase.term.to_lowercase(),
             key: phrase.key.clone(),
             rewrite: Rewrite::None,
             is_attested: false,
             hits: (!is_top).then(|| self.nearest_names.in_vocabulary(id).to_vec()),
-        });
+        };
+        let mut query = Query::new(typed, self.mapper.main_source());
         if let Some((first, long_form)) = self.expansions(id).flatten().next().zip(self.long_form(id)) {
             let is_attested = self.expansions(id).flatten().all(|expansion| expansion.is_attested);
             query.add(Reading { is_attested, ..Reading::new(&long_form, first.rewrite) });

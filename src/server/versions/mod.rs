@@ -235,7 +235,8 @@ impl Versions {
     fn fill(&self, slot: &Arc<Slot>, demand: Demand) -> Result<()> {
         if !demand.is_latest {
             // The version that it replaces goes first, so that the two are not in memory together.
-            let replaced = lock(&self.retention).make_room_for(slot, demand.user);
+            let mut replaced = None;
+            self.retain(|retention| replaced = retention.make_room_for(slot, demand.user));
             drop(replaced);
         }
         let sibling = self.switched_in(&slot.version.name);

@@ -62,6 +62,7 @@ impl Retention {
             return;
         }
         self.others.remove(&version.id);
+        self.release_superseded(version);
         match self.latest.insert(version.name.clone(), slot.clone()) {
             Some(previous) if previous.is_pinned.load(Relaxed) => self.keep(&previous, None),
             previous => self.released.extend(previous),
@@ -101,9 +102,20 @@ impl Retention {
             other.sole_user.take_if(|sole_user| Some(*sole_user) != user);
             return None;
         }
+        self.release_superseded(&slot.version);
         let evicted = self.place_to_free(&slot.version.name, user).and_then(|id| self.others.remove(&id));
         self.others.insert(slot.version.id, Other { slot: slot.clone(), sole_user: user });
         evicted.map(|other| other.slot)
+    }
+
+    /// Jobs and reviews move on to a name's next version, so the earlier ones that only they used can go.
+    fn release_superseded(&mut self, next: &Version) {
+        let is_superseded = |Other { slot, sole_user }: &Other| {
+            let is_earlier = slot.version.name == next.name && slot.version.version < next.version;
+            is_earlier && next.published_at.is_some() && sole_user.is_none() && !slot.is_pinned.load(Relaxed)
+        };
+        self.released.extend(self.others.values().filter(|other| is_superseded(other)).map(|other| other.slot.clone()));
+        self.others.retain(|_, other| !is_superseded(other));
     }
 
     /// A key gives up a version of its own before another's. Walking through a name's versions costs only its share.
