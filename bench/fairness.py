@@ -17,6 +17,8 @@ from dataclasses import dataclass
 from harness import Server, compare, percentile, report
 
 SECONDS = 15
+# A version that was replaced is freed in the background.
+SECONDS_TO_FREE = 2
 # Both keys stay under the rate limit of 100 requests a second.
 LIGHT_PAUSE = 0.025
 HEAVY_REQUESTS_A_SECOND = 90
@@ -96,6 +98,13 @@ class Trial:
         keys = (server.call("POST", "/v1/keys", {"name": name, "role": "app"})["key"] for name in ("light", "heavy"))
         self.light, self.heavy = (Client(server.url.removeprefix("http://"), key) for key in keys)
         self.published = 0
+        self.resting_gigabytes = 0.0
+
+    def settle(self) -> None:
+        """Loads the latest version, and notes the server's size. All growth is counted from that."""
+        self.light_milliseconds("lookup?q=cold")
+        time.sleep(SECONDS_TO_FREE)
+        self.resting_gigabytes = self.server.resident_gigabytes()
 
     def publish(self) -> str:
         self.published += 1
@@ -113,15 +122,15 @@ class Trial:
     @contextlib.contextmanager
     def watching(self, name: str) -> Iterator[None]:
         """Times the light key, and follows the server's memory, for as long as a block takes."""
-        self.light_milliseconds("lookup?q=cold")
-        before, is_over = self.server.resident_gigabytes(), threading.Event()
+        time.sleep(SECONDS_TO_FREE)
+        is_over = threading.Event()
 
         def sample() -> tuple[float, float, float]:
             lookups, annotations, growth = [], [], 0.0
             while not is_over.is_set():
                 lookups.append(self.light_milliseconds("lookup?q=heart+attack"))
                 annotations.append(self.light_milliseconds("annotate", json.dumps({"text": DIARY_LINE}).encode()))
-                growth = max(growth, self.server.resident_gigabytes() - before)
+                growth = max(growth, self.server.resident_gigabytes() - self.resting_gigabytes)
                 if growth > CAP_GIGABYTES:
                     self.server.process.kill()
             return percentile(lookups, 0.99), percentile(annotations, 0.99), growth
@@ -152,6 +161,7 @@ def run(server: Server, vocabulary: str, phrases: list[str]) -> None:
     crowded = "term,cui\nsore,C1\n" + "".join(f"sore kind {number},C1\n" for number in range(CROWDED_TERMS))
     server.send("POST", "/v1/vocabularies?name=crowded", crowded.encode())
     trial.heavy.call("crowded/lookup?q=sore")
+    trial.settle()
 
     annotate, map_ = [f"{vocabulary}/annotate"], [f"{vocabulary}/map"]
     dense = {"text": "ms " * ((1 << 20) // 3), "overlaps": True, "everything": True}
@@ -167,12 +177,12 @@ def run(server: Server, vocabulary: str, phrases: list[str]) -> None:
     }
     with trial.watching("No heavy key"):
         time.sleep(SECONDS)
-    for name, heavy in loads.items():
-        trial.suffer(name, heavy.run)
-    trial.suffer("1,100 idle connections", hold_idle_connections)
     with trial.watching("Three publications"):
         for _ in range(3):
             trial.publish()
+    for name, heavy in loads.items():
+        trial.suffer(name, heavy.run)
+    trial.suffer("1,100 idle connections", hold_idle_connections)
     for route in ("lookup", "complete"):
         paths = [f"{old}/{route}?q=cold" for old in old_versions]
         trial.suffer(f"`{route}` in five old versions", Heavy(5, paths).run)

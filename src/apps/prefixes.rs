@@ -8,8 +8,8 @@ use smallvec::SmallVec;
 use crate::packed::{Groups, Strings};
 use crate::vocabulary::{letters, typos_allowed, typos_within};
 
-/// Beginnings of words up to this many bytes are indexed.
-const INDEXED: usize = 6;
+/// Beginnings of words of these many bytes are indexed. Those of five would rule out few that those of four do not.
+const INDEXED: [usize; 5] = [1, 2, 3, 4, 6];
 const SIGNED: usize = 4;
 
 pub struct Prefixes {
@@ -26,8 +26,9 @@ pub struct Prefixes {
     openings: Groups<(usize, u8), (u32, u32)>,
 }
 
+/// A word's longest indexed beginning, as a number.
 fn beginning(word: &[u8]) -> u64 {
-    word.iter().take(INDEXED).fold(0, |packed, &byte| packed << 8 | u64::from(byte))
+    starts_of(word).last().unwrap_or_default().iter().fold(0, |packed, &byte| packed << 8 | u64::from(byte))
 }
 
 /// One bit that stands for a word's first bytes, up to four.
@@ -44,7 +45,7 @@ fn has_at_most(set: u32, most: usize) -> bool {
 /// The distinct beginnings of an offer's words.
 fn beginnings_of(offer: &str) -> SmallVec<[u64; 32]> {
     let mut beginnings = SmallVec::new();
-    for start in offer.split(' ').flat_map(starts_of).map(beginning) {
+    for start in offer.split(' ').map(str::as_bytes).flat_map(starts_of).map(beginning) {
         if !beginnings.contains(&start) {
             beginnings.push(start);
         }
@@ -52,8 +53,8 @@ fn beginnings_of(offer: &str) -> SmallVec<[u64; 32]> {
     beginnings
 }
 
-fn starts_of(word: &str) -> impl Iterator<Item = &[u8]> {
-    (1..=word.len().min(INDEXED)).map(|length| &word.as_bytes()[..length])
+fn starts_of(word: &[u8]) -> impl Iterator<Item = &[u8]> {
+    INDEXED.into_iter().map_while(|length| word.get(..length))
 }
 
 fn openings_of(words: &Strings) -> Groups<(usize, u8), (u32, u32)> {
@@ -73,7 +74,9 @@ impl Prefixes {
         let mut seen = HashSet::default();
         let words = offers.iter().flat_map(|offer| offer.split(' ')).filter(|&word| seen.insert(word)).collect();
         drop(seen);
-        let signs_of = |offer: &str| offer.split(' ').flat_map(starts_of).fold(0, |signs, start| signs | sign(start));
+        let signs_of = |offer: &str| {
+            offer.split(' ').map(str::as_bytes).flat_map(starts_of).fold(0, |signs, start| signs | sign(start))
+        };
         let placed = |(offer, place)| beginnings_of(offer).into_iter().map(move |beginning| (beginning, place));
         Prefixes {
             openings: openings_of(&words),

@@ -104,7 +104,7 @@ impl MatchFeatures {
             name_is_attached: matched.term.is_attached,
             name_is_narrower_than_concept: matched.term.relation == Relation::Broad,
             rate: indexed.rate,
-            terms: indexed.terms,
+            terms: indexed.terms as usize,
             paraphrases: indexed.paraphrases(),
             phrase_words: words.word_count(),
             name_words: matched_words.word_count(),

@@ -54,8 +54,8 @@ pub struct ConceptIndex {
 #[derive(Clone)]
 pub struct IndexedConcept {
     /// Its plainest term comes first, and its paraphrases last.
-    names: Range<usize>,
-    pub terms: usize,
+    names: Range<u32>,
+    pub terms: u32,
     /// Posts that name it, for every million words.
     pub rate: f32,
     pub(super) stems: StemSet,
@@ -63,7 +63,7 @@ pub struct IndexedConcept {
 
 impl IndexedConcept {
     pub fn paraphrases(&self) -> usize {
-        self.names.len() - self.terms
+        self.names.len() - self.terms as usize
     }
 
     /// The rate, allowing for communities that the corpora lack.
@@ -152,15 +152,15 @@ impl ConceptIndex {
         for ((concept, paraphrases), rate) in vocabulary.concepts().iter().zip(paraphrases_of).zip(rates) {
             families.clear();
             let mut is_new = |term: &&Term| !term.key.is_empty() && families.insert(term.family);
-            let start = self.names.len();
+            let start = self.names.len() as u32;
             let terms = vocabulary.plainest_term(concept).into_iter().chain(vocabulary.terms_of(concept));
             self.names.extend(terms.filter(&mut is_new).map(|term| StoredName::Term(term.id)));
-            let terms = self.names.len() - start;
+            let terms = self.names.len() as u32 - start;
             // A concept with no term left, such as a stop concept, is never offered.
             if terms > 0 {
                 self.names.extend(paraphrases.into_iter().filter(is_new).map(|term| StoredName::Paraphrase(term.id)));
             }
-            let names = start..self.names.len();
+            let names = start..self.names.len() as u32;
             let source = Source { vocabulary, index: self };
             let stems = StemSet::of(names.clone().map(|at| &*source.name(at).term.key));
             self.concepts.push(IndexedConcept { names, terms, rate, stems });
@@ -204,8 +204,8 @@ impl ConceptIndex {
 }
 
 impl<'a> Source<'a> {
-    fn name(self, at: usize) -> Name<'a> {
-        match self.index.names[at] {
+    fn name(self, at: u32) -> Name<'a> {
+        match self.index.names[at as usize] {
             StoredName::Term(id) => Name { term: self.vocabulary.term(id), is_paraphrase: false },
             StoredName::Paraphrase(id) => Name { term: self.index.paraphrases.term(id), is_paraphrase: true },
         }

@@ -14,6 +14,7 @@ use std::sync::OnceLock;
 
 use foldhash::{HashMap, HashSet};
 use smallvec::SmallVec;
+use thin_vec::ThinVec;
 
 pub use builder::VocabularyBuilder;
 pub use code::{Code, CodeSystem, is_umls_cui};
@@ -60,11 +61,11 @@ pub struct Concept {
     pub group: Option<SemanticGroup>,
     pub codes: Vec<Code>,
     /// The next broader concepts. They come from several sources, so a walk upwards may, rarely, come back to its start.
-    pub parents: Vec<ConceptId>,
+    pub parents: ThinVec<ConceptId>,
     /// For a brand, the drugs that are in it.
-    pub ingredients: Vec<ConceptId>,
+    pub ingredients: ThinVec<ConceptId>,
     /// For a drug, the brands that have it.
-    pub brands: Vec<ConceptId>,
+    pub brands: ThinVec<ConceptId>,
 }
 
 /// A concept that another refers to.

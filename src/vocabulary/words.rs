@@ -70,6 +70,11 @@ fn is_inflected_compound(typed: &str, word: &str) -> bool {
     })
 }
 
+/// Whether a word is another with a start of its own, as `scanxiety` is.
+fn is_blend(typed: &str, word: &str) -> bool {
+    typed.strip_suffix(word).is_some_and(|start| start.len() > 1)
+}
+
 /// Whether two words begin with prefixes that look alike and mean different things.
 fn is_opposed(typed: &str, word: &str) -> bool {
     let begin = |first, second| typed.starts_with(first) && word.starts_with(second);
@@ -83,6 +88,7 @@ pub fn is_misspelling(typed: &str, word: &str) -> bool {
     typos(typed, word).is_some()
         && !is_derived(typed, word)
         && !is_inflected_compound(typed, word)
+        && !is_blend(typed, word)
         && !is_opposed(typed, word)
 }
 
@@ -145,5 +151,6 @@ mod tests {
         assert!(is_inflected_compound("breastfed", "breastfeed") && !is_inflected_compound("nosebled", "nosebleeds"));
         assert!(is_derived("prediabetic", "prediabetes") && !is_derived("bolous", "bolus"));
         assert!(is_derived("pukey", "puke"));
+        assert!(!is_misspelling("scanxiety", "anxiety") && is_misspelling("aanxiety", "anxiety"));
     }
 }

@@ -180,6 +180,13 @@ fn long_forms_repeat_nothing_and_an_inflection_is_no_misspelling() {
 }
 
 #[test]
+fn a_misspelling_is_put_right_in_its_own_number() {
+    let known = starter_with(&[("pustules", "C0241157"), ("pustule", "C0241157")]);
+    let more_posts = in_sentences(&["pustlue"]);
+    assert_eq!(interpret("pustlue", &known, &more_posts, &[]).long_form.as_deref(), Some("pustule"));
+}
+
+#[test]
 fn there_are_forty_thousand_lay_wordings() {
     let written: std::collections::HashSet<&str> = paraphrases::written().map(|paraphrase| paraphrase.text).collect();
     assert!(written.len() >= 40_000, "{}", written.len());

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::CorpusUsage;
 use super::expansions::{self, Expansion};
-use crate::discovery::mining::PhraseId;
+use crate::discovery::mining::{Phrase, PhraseId};
 use crate::discovery::ranking::{Knowledge, NearestNames, RankingContext};
 use crate::mapping::calibration::Calibration;
 use crate::mapping::{Candidate, ConceptIndex, Depth, Mapped, Mapper, Query, Reading, Rewrite, Source};
@@ -175,8 +175,7 @@ impl Interpreter<'_> {
         let is_abbreviation = phrase.words.len() == 1 && has(Kind::Abbreviation)
             || shortened.is_some()
             || is_short_word && text::is_acronym(&phrase.term);
-        let misspelled =
-            proposed.filter(|_| !is_abbreviation).and_then(|proposed| name_misspelled(&phrase.key, proposed));
+        let misspelled = proposed.filter(|_| !is_abbreviation).and_then(|proposed| name_misspelled(phrase, proposed));
         let kind = if has(Kind::Misspelling) || misspelled.is_some() {
             Kind::Misspelling
         } else if is_abbreviation {
@@ -196,11 +195,11 @@ impl Interpreter<'_> {
     }
 }
 
-/// The term of a concept that a key is, but for a typo in an unknown word.
-fn name_misspelled(key: &str, candidate: &Candidate) -> Option<String> {
-    let vocabulary = candidate.vocabulary;
+/// The term of a concept that a phrase is, but for a typo in an unknown word. Of its inflections, the nearest.
+fn name_misspelled(phrase: &Phrase, candidate: &Candidate) -> Option<String> {
+    let (key, vocabulary) = (&*phrase.key, candidate.vocabulary);
     let unknown = key.split(' ').find(|word| vocabulary.words().is_unknown(word))?;
-    let mut terms = vocabulary.terms_of(candidate.concept).filter(|term| !term.is_disparaged && !term.is_restricted);
+    let terms = vocabulary.terms_of(candidate.concept).filter(|term| !term.is_disparaged && !term.is_restricted);
     let is_corrected = |right: &str| {
         let mut differences = key.split(' ').zip(right.split(' ')).filter(|(typed, right)| typed != right);
         let is_typo = |(typed, right)| typed == unknown && is_misspelling(typed, right);
@@ -208,7 +207,8 @@ fn name_misspelled(key: &str, candidate: &Candidate) -> Option<String> {
             && differences.next().is_some_and(is_typo)
             && differences.next().is_none()
     };
-    Some(terms.find(|term| is_corrected(&term.key))?.text.to_string())
+    let corrected = terms.filter(|term| is_corrected(&term.key));
+    Some(corrected.min_by_key(|term| strsim::osa_distance(&phrase.term, &term.text))?.text.to_string())
 }
 
 /// The term of a concept that a short word abbreviates.

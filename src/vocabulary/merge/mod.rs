@@ -177,7 +177,7 @@ fn combine(cui: Box<str>, members: &[&Node], concept_of: &[ConceptId]) -> Concep
         let mut concepts: Vec<_> = nodes.map(|node| concept_of[node.0 as usize]).collect();
         concepts.sort_unstable();
         concepts.dedup();
-        concepts
+        concepts[..].into()
     };
     // RxNorm knows best what is a brand, and of what.
     let in_rxnorm = members.iter().find(|node| node.system() == Some(CodeSystem::RxNorm) && node.is_imported);
