@@ -24,6 +24,8 @@ const OWN_NAME: f32 = 0.7;
 const PARAPHRASE: f32 = -1.0;
 /// The person sees another term than the one that matched, so `back p` must not lead to the anus by `back passage`.
 const UNFINISHED_PARAPHRASE: f32 = -3.0;
+/// That counts in full while this share of the paraphrase is still untyped, and then fades.
+const NEARLY_TYPED: f32 = 0.25;
 const INEXACT: f32 = -1.5;
 /// People name parts of the body and everyday things more than they search for them.
 const ANATOMY: f32 = -1.0;
@@ -89,9 +91,10 @@ fn contradicts(term: &Term, sign: char) -> bool {
     term.key.split(' ').any(|word| opposites.contains(&word))
 }
 
-/// Whether each typed word begins one of a term's.
+/// Whether each typed word begins one of a term's, as it is written or in its base form.
 fn shows(term: &Term, typed: &[&str]) -> bool {
-    typed.iter().all(|typed| term.key.split(' ').any(|word| word.starts_with(typed)))
+    let words = term.key.split(' ').chain(term.text.split(' '));
+    typed.iter().all(|typed| words.clone().any(|word| word.starts_with(typed)))
 }
 
 fn is_a_name(term: &Term, concept: &Concept) -> bool {
@@ -148,7 +151,7 @@ impl Completer {
             let untyped =
                 1.0 - typed.iter().map(|word| word.len() + 1).sum::<usize>() as f32 / (words.len() + 1) as f32;
             let is_hidden = || offer.is_paraphrase && !shows(vocabulary.term(offer.term), typed);
-            let doubt = if is_hidden() { UNFINISHED_PARAPHRASE * (4.0 * untyped).min(1.0) } else { 0.0 };
+            let doubt = if is_hidden() { UNFINISHED_PARAPHRASE * (untyped / NEARLY_TYPED).min(1.0) } else { 0.0 };
             Offer { score: offer.score + fit + doubt + bonus, ..offer }
         })
     }

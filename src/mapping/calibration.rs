@@ -98,6 +98,7 @@ impl Calibration {
         let estimate = |candidate: &Candidate| {
             let added = from_corpus(candidate) - UNSAID_QUALIFIER * f32::from(candidate.has_unsaid_qualifier());
             let [same, broader] = network.score_one(&candidate.features.values()).map(|log_odds| log_odds + added);
+            let same = candidate.least_log_odds.map_or(same, |least| same.max(least));
             [same, if candidate.is_qualified_name { broader.max(QUALIFIED_NAME) } else { broader }]
         };
         let mut all: Vec<[f32; 2]> = candidates.iter().map(estimate).collect();
@@ -123,7 +124,7 @@ impl Calibration {
             let candidate: &Candidate = candidate;
             let likelier = if same >= broader { Relation::Exact } else { Relation::Broad };
             let relation = match candidate.relation.unwrap_or(likelier) {
-                Relation::Exact if query.has_dose => Relation::Broad,
+                Relation::Exact if query.with_dose.is_some() => Relation::Broad,
                 relation => relation,
             };
             Weighed { candidate, chance: same + broader, relation }

@@ -1,11 +1,11 @@
 //! A concept that a phrase may mean, with all that speaks for it and against it.
 
-use super::abbreviations;
 use super::alignment::{Alignment, AnalysedKey, Foreign};
 use super::features::MatchFeatures;
 use super::index::{Name, Nearness, Source};
 use super::query::{Reading, Rewrite, is_abbreviation};
 use super::retrieval::Lead;
+use super::{abbreviations, typo};
 use crate::ml::Probe;
 use crate::text::{Family, is_acronym};
 use crate::vocabulary::{Concept, ConceptId, Relation, Term, Vocabulary};
@@ -49,6 +49,8 @@ pub struct Candidate<'a> {
     pub(super) is_qualified_name: bool,
     /// The log-odds that are added for what the model does not see, such as the corpus.
     pub evidence: f32,
+    /// That it means the same, where the phrase misspells one of its names.
+    pub(super) least_log_odds: Option<f32>,
 }
 
 /// One reading of a phrase, prepared for comparison with the concepts of one source.
@@ -100,10 +102,12 @@ impl<'a> Comparison<'a, '_, '_> {
         };
         // Talk of rehabilitation does not make `TRT` any likelier to be a rare kind of it.
         let is_kind_of_long_form = self.reading.rewrite == Rewrite::Abbreviation && relation == Some(Relation::Broad);
+        let is_respelled = self.reading.rewrite == Rewrite::Spelling && lead.listed.is_some();
+        let concept = vocabulary.concept(lead.concept);
         Some(Candidate {
             vocabulary,
             id: lead.concept,
-            concept: vocabulary.concept(lead.concept),
+            concept,
             term,
             features,
             listing: lead.listed.and_then(|name| self.listing(name)),
@@ -114,22 +118,11 @@ impl<'a> Comparison<'a, '_, '_> {
                 .listed
                 .is_some_and(|name| name.is_paraphrase || self.reading.rewrite == Rewrite::Abbreviation),
             is_qualified_name,
-            evidence: if lead.listed.is_some() { self.odds_of_typo() } else { 0.0 },
+            evidence: if is_respelled { typo::evidence(&self.typed.key, vocabulary.concepts().len()) } else { 0.0 },
+            least_log_odds: is_respelled
+                .then(|| typo::least_log_odds(&self.typed.key, &self.reading.key, concept))
+                .flatten(),
         })
-    }
-
-    /// The model is fitted on short words in a large vocabulary, where a name is often one letter away by chance, as
-    /// `Nitella` is from `nutella`. That is the less likely, the longer the word and the fewer the names.
-    fn odds_of_typo(&self) -> f32 {
-        const FITTED_LETTERS: usize = 8;
-        const FITTED_CONCEPTS: f32 = 50_000.0;
-        const WEIGHT: f32 = 0.3;
-        if self.reading.rewrite != Rewrite::Spelling || self.typed.key.contains(' ') {
-            return 0.0;
-        }
-        let further_letters = self.typed.key.len().saturating_sub(FITTED_LETTERS) as f32;
-        let smallness = (FITTED_CONCEPTS / self.source.vocabulary.concepts().len() as f32).ln().max(0.0);
-        WEIGHT * (further_letters + smallness)
     }
 
     fn align(&self, name: Name) -> Alignment {

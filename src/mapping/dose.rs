@@ -4,24 +4,39 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-/// What is left of a phrase without its dose, if it has one, and more. A level such as `120 mg/dl` is no dose.
+/// Before these, a number and a unit are a level in the blood, or a count of bacteria by Gram's stain.
+const AFTER_NO_DOSE: [&str; 4] = ["dl", "per dl", "negative", "positive"];
+
+/// A lower-case phrase without its dose. `None` if it has no dose, or nothing else.
 pub fn without_dose(phrase: &str) -> Option<String> {
     static DOSE: LazyLock<Regex> = LazyLock::new(|| {
-        let units = "mg|mcg|[uµμ]g|g|(?:milli|micro)?gram|iu|unit|ml";
-        Regex::new(&format!(r"(?i)(?:^|\s)\.?[0-9][0-9.,]*\s?(?:{units})s?(?:\s+of)?(?:\s|$)"))
-            .expect("the pattern is valid")
+        let amount = r"\.?[0-9][0-9.,-]*";
+        let unit = "(?:mg|mcg|[uµμ]g|g|(?:milli|micro)?gram|iu|ml)s?|units";
+        Regex::new(&format!(r"(?:^|\s)\(?{amount}\s?(?:{unit})[).,]*(?:\s+of)?(?:\s|$)")).expect("the pattern is valid")
     });
     let dose = DOSE.find(phrase)?;
-    let rest = format!("{} {}", &phrase[..dose.start()], &phrase[dose.end()..]);
-    rest.contains(char::is_alphabetic).then(|| rest.trim().to_owned())
+    let (before, after) = (&phrase[..dose.start()], &phrase[dose.end()..]);
+    let rest = format!("{before} {after}");
+    let is_dose = !AFTER_NO_DOSE.iter().any(|words| after.starts_with(words));
+    (is_dose && rest.contains(char::is_alphabetic)).then(|| rest.trim().to_owned())
 }
 
 #[test]
 fn only_an_amount_with_a_unit_is_a_dose() {
-    for phrase in ["sertraline 50 mg", "12.5mg of sertraline", "1,000 IU sertraline", "sertraline .5mgs"] {
-        assert_eq!(without_dose(phrase).as_deref(), Some("sertraline"), "{phrase}");
+    for dose in ["50 mg", "12.5mg", "1,000 iu", ".5mgs", "(50 mg)", "25-50 mg", "10 units."] {
+        for phrase in [format!("sertraline {dose}"), format!("{dose} of sertraline")] {
+            assert_eq!(without_dose(&phrase).as_deref(), Some("sertraline"), "{phrase}");
+        }
     }
-    for phrase in ["50 mg", "glucose 120 mg/dl", "b12 units", "type 2 gastritis"] {
+    for phrase in [
+        "50 mg",
+        "glucose 120 mg/dl",
+        "glucose 120 mg per dl",
+        "b12 units",
+        "type 2 gastritis",
+        "covid 19 unit",
+        "2 gram negative rods",
+    ] {
         assert_eq!(without_dose(phrase), None, "{phrase}");
     }
 }

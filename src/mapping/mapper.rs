@@ -170,11 +170,13 @@ impl<'a> Mapper<'a> {
                 }
             }
         }
-        let family = Family::of_key(&typed.key);
         let vocabulary = self.main_source().vocabulary;
-        candidates.retain(|candidate| {
-            candidate.term.is_local || !vocabulary.forbids(&typed.text, family, &candidate.concept.cui)
-        });
+        for phrase in [typed].into_iter().chain(&query.with_dose) {
+            let family = Family::of_key(&phrase.key);
+            candidates.retain(|candidate| {
+                candidate.term.is_local || !vocabulary.forbids(&phrase.text, family, &candidate.concept.cui)
+            });
+        }
         favour_first_senses(&mut candidates);
         measure_leads(&mut candidates);
         candidates

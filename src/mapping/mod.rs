@@ -20,6 +20,7 @@ pub mod popularity;
 mod query;
 mod retrieval;
 mod stems;
+mod typo;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;

@@ -5,7 +5,7 @@ use super::dose::without_dose;
 use super::index::Source;
 use crate::ml::encoder::Wording;
 use crate::text::lexicon::Lexicon;
-use crate::text::{self, base_form, is_stop_word, term_key};
+use crate::text::{self, Family, base_form, is_stop_word, term_key};
 use crate::vocabulary::Hit;
 
 /// Each reading costs a search of its own.
@@ -52,8 +52,8 @@ impl Reading {
 pub struct Query {
     /// The first is the phrase as it was typed, apart from any dose.
     pub(super) readings: Vec<Reading>,
-    /// If so, it is narrower than what its readings mean.
-    pub(super) has_dose: bool,
+    /// The whole phrase, if it has a dose. It is then narrower than what its readings mean.
+    pub(super) with_dose: Option<Reading>,
 }
 
 /// Whether a key is so short, and so unlike a word, that it may well stand for other things than a vocabulary says.
@@ -64,9 +64,12 @@ pub fn is_abbreviation(key: &str) -> bool {
 
 impl Query {
     pub fn new(typed: Reading, source: Source) -> Query {
-        match without_dose(&typed.text).filter(|_| source.senses(&typed.key).is_empty()) {
-            Some(rest) => Query { readings: vec![Reading::new(&rest, typed.rewrite)], has_dose: true },
-            None => Query { readings: vec![typed], has_dose: false },
+        let is_listed = || source.named(Family::of_key(&typed.key)).next().is_some();
+        let rest = without_dose(&typed.text).map(|rest| Reading::new(&rest, typed.rewrite));
+        // The `er` of `50 mg er` is no emergency room.
+        match rest.filter(|rest| !is_abbreviation(&rest.key) && !is_listed()) {
+            Some(rest) => Query { readings: vec![rest], with_dose: Some(typed) },
+            None => Query { readings: vec![typed], with_dose: None },
         }
     }
 
@@ -75,7 +78,7 @@ impl Query {
     }
 
     pub fn add(&mut self, mut reading: Reading) {
-        if let Some(rest) = self.has_dose.then(|| without_dose(&reading.text)).flatten() {
+        if let Some(rest) = self.with_dose.as_ref().and_then(|_| without_dose(&reading.text)) {
             reading = Reading { is_attested: reading.is_attested, ..Reading::new(&rest, reading.rewrite) };
         }
         match self.readings.iter().position(|other| other.key == reading.key) {

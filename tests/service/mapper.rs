@@ -187,6 +187,14 @@ fn a_misspelling_is_put_right_in_its_own_number() {
 }
 
 #[test]
+fn a_dose_stays_where_it_is_part_of_a_name_or_only_initials_would_be_left() {
+    let known = starter_with(&[("er", "C0562508"), ("medtronic", "C0025080"), ("insulin pump", "C1140609")]);
+    let results = map(&known, &["50 mg er", "medtronic 780g"]);
+    assert!(!results[0].confident);
+    assert_eq!(proposed(&results[1]), Some(("C1140609", Relation::Broad)));
+}
+
+#[test]
 fn there_are_forty_thousand_lay_wordings() {
     let written: std::collections::HashSet<&str> = paraphrases::written().map(|paraphrase| paraphrase.text).collect();
     assert!(written.len() >= 40_000, "{}", written.len());

@@ -176,7 +176,10 @@ impl Interpreter<'_> {
             || shortened.is_some()
             || is_short_word && text::is_acronym(&phrase.term);
         let misspelled = proposed.filter(|_| !is_abbreviation).and_then(|proposed| name_misspelled(phrase, proposed));
-        let kind = if has(Kind::Misspelling) || misspelled.is_some() {
+        // Neither the corpus nor the mapper bears out that `nutella` is `nitella`.
+        let is_idle_guess = |expansion: &Expansion| expansion.kind == Kind::Misspelling && !expansion.is_attested;
+        let is_doubted = proposal.is_none() && self.expansions(id).flatten().any(is_idle_guess);
+        let kind = if has(Kind::Misspelling) && !is_doubted || misspelled.is_some() {
             Kind::Misspelling
         } else if is_abbreviation {
             Kind::Abbreviation
@@ -190,7 +193,8 @@ impl Interpreter<'_> {
             let senses = self.mapper.main_source().senses(&text::term_key(long_form));
             is_short_word && !senses.is_empty() && proposed.is_some_and(|proposed| !senses.contains(&proposed.id))
         };
-        let long_form = misspelled.or_else(|| self.long_form(id).filter(|long| !is_other_sense(long))).or(shortened);
+        let long_form =
+            misspelled.or_else(|| self.long_form(id).filter(|long| !is_doubted && !is_other_sense(long))).or(shortened);
         Interpretation { kind, long_form, mapped }
     }
 }

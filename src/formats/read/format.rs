@@ -52,6 +52,7 @@ impl Format {
         let body = text.head_lines().skip_while(|line| ["//", "#", "```"].iter().any(|mark| line.starts_with(mark)));
         let opening: Vec<char> = body.flat_map(str::chars).filter(|letter| !letter.is_whitespace()).take(2).collect();
         let lower_case = first.trim_end().to_lowercase();
+        let is_licensed = first.starts_with(RF2_COLUMNS) || lower_case.starts_with("concept_id\tconcept_");
         match (opening.as_slice(), first.trim_end()) {
             _ if is_mesh(&text.head) => Self::Mesh,
             (['[', '{' | '[' | '"' | ']'], _) => Self::Json,
@@ -59,6 +60,8 @@ impl Format {
             (['{', '"'], _) if text.head.contains('\n') && mostly(&is_json_row) => Self::JsonLines,
             (['{', '"' | '}'], _) => Self::Json,
             (_, "CUI\tUMLS_NAME" | "CUI\tUMLS_PREF\tINCORRECT") => Self::ChvExclusions,
+            // As tables, they are refused: a spreadsheet also rounds their codes.
+            _ if is_licensed && has_spreadsheet_quotes(text) => Self::TableOrLines,
             (_, header) if let Some(file) = Rf2File::with_header(header) => Self::Rf2(file),
             _ if first.starts_with(RF2_COLUMNS) => Self::Unused,
             _ if lower_case.starts_with("concept_id\tconcept_name\tdomain_id\tvocabulary_id\t") => Self::AthenaConcepts,
@@ -118,35 +121,35 @@ pub(super) fn unquote(line: &str, delimiter: u8) -> String {
     cells.iter().map(|cell| cell.replace('\t', " ")).collect::<Vec<_>>().join("\t")
 }
 
-/// Even between tabs, Excel quotes each cell that holds a comma or a quote. The CHV itself leaves them bare.
+/// Even between tabs, Excel quotes each cell that holds a comma or a quote. Publishers leave them bare.
 fn has_spreadsheet_quotes(text: &Text) -> bool {
     let needs_quotes = |cell: &str| cell.contains([',', '"']);
-    let names = text.head_lines().filter_map(chv_row).flat_map(|row| row.into_iter().take(5));
+    let names = text.head.split(['\t', '\n']).filter(|cell| cell.contains(char::is_alphabetic));
     let mut insides = names.filter(|cell| needs_quotes(cell)).map(|cell| cell.strip_prefix('"')?.strip_suffix('"'));
     insides.clone().flatten().any(needs_quotes)
         && insides.all(|inside| inside.is_some_and(|inside| !inside.replace("\"\"", "").contains('"')))
 }
 
-pub(super) fn mrconso_row(line: &str) -> Option<[&str; 18]> {
+/// Each field of a row in RRF ends with a bar, the last one too.
+fn rrf_row<const N: usize>(line: &str) -> Option<[&str; N]> {
     split_fields(line.trim_end().strip_suffix('|')?, b'|')
-        .filter(|fields: &[&str; 18]| is_cui(fields[0]) && fields[1].len() == 3)
+}
+
+pub(super) fn mrconso_row(line: &str) -> Option<[&str; 18]> {
+    rrf_row(line).filter(|[cui, language, ..]: &[_; 18]| is_cui(cui) && language.len() == 3)
 }
 
 pub(super) fn mrsty_row(line: &str) -> Option<[&str; 6]> {
-    split_fields(line.trim_end().strip_suffix('|')?, b'|')
-        .filter(|fields: &[&str; 6]| is_cui(fields[0]) && fields[1].starts_with('T'))
+    rrf_row(line).filter(|[cui, tui, ..]: &[_; 6]| is_cui(cui) && tui.starts_with('T'))
 }
 
 pub(super) fn rxnconso_row(line: &str) -> Option<[&str; 18]> {
-    let is_number = |field: &str| field.parse::<u64>().is_ok();
-    split_fields(line.trim_end().strip_suffix('|')?, b'|')
-        .filter(|fields: &[&str; 18]| is_number(fields[0]) && fields[1].len() == 3)
+    rrf_row(line).filter(|[rxcui, language, ..]: &[_; 18]| rxcui.parse::<u64>().is_ok() && language.len() == 3)
 }
 
 pub(super) fn rxnrel_row(line: &str) -> Option<[&str; 16]> {
     // The UMLS's MRREL.RRF has the same columns, with CUIs.
-    split_fields(line.trim_end().strip_suffix('|')?, b'|')
-        .filter(|fields: &[&str; 16]| fields[2].ends_with("UI") && !fields[0].starts_with('C'))
+    rrf_row(line).filter(|[id, _, id_type, ..]: &[_; 16]| id_type.ends_with("UI") && !id.starts_with('C'))
 }
 
 fn is_rrf_row(line: &str) -> bool {

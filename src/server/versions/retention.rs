@@ -63,10 +63,11 @@ impl Retention {
         }
         self.others.remove(&version.id);
         self.release_superseded(version);
-        match self.latest.insert(version.name.clone(), slot.clone()) {
-            Some(previous) if previous.is_pinned.load(Relaxed) => self.keep(&previous, None),
-            previous => self.released.extend(previous),
-        }
+        let replaced = match self.latest.insert(version.name.clone(), slot.clone()) {
+            Some(previous) if previous.is_pinned.load(Relaxed) => self.make_room_for(&previous, None),
+            previous => previous,
+        };
+        self.released.extend(replaced);
         while self.latest.values().map(|slot| slot.version.loaded_terms()).sum::<i64>() > self.max_latest_terms {
             self.released.extend(self.latest.pop_front().map(|(_, slot)| slot));
         }
@@ -82,9 +83,9 @@ impl Retention {
         self.latest.get(&version.name).is_some_and(|kept| kept.version.id == version.id)
     }
 
-    /// Keeps any version for a while. `user` is the key that asks, or none for a job or a review.
+    /// Keeps any version for a while, unless its place is held by one that is being loaded: that would stay in memory
+    /// anyway, and the key would have both. `user` is the key that asks, or none for a job or a review.
     pub fn keep(&mut self, slot: &Arc<Slot>, user: Option<Uuid>) {
-        // One that is being loaded would stay in memory anyway, and the key would have two for one place.
         let displaced = self.place_to_free(&slot.version.name, user).map(|id| &self.others[&id].slot);
         if self.others.contains_key(&slot.version.id) || displaced.is_none_or(|other| other.filling.try_lock().is_ok())
         {
@@ -112,10 +113,13 @@ impl Retention {
     fn release_superseded(&mut self, next: &Version) {
         let is_superseded = |Other { slot, sole_user }: &Other| {
             let is_earlier = slot.version.name == next.name && slot.version.version < next.version;
-            is_earlier && next.published_at.is_some() && sole_user.is_none() && !slot.is_pinned.load(Relaxed)
+            let is_for_apps = sole_user.is_some() || slot.is_pinned.load(Relaxed);
+            let is_in_use = slot.loaded.get().is_some_and(|loaded| Arc::strong_count(loaded) > 1);
+            is_earlier && next.published_at.is_some() && !is_for_apps && !is_in_use
         };
-        self.released.extend(self.others.values().filter(|other| is_superseded(other)).map(|other| other.slot.clone()));
-        self.others.retain(|_, other| !is_superseded(other));
+        let superseded = self.others.values().filter(|other| is_superseded(other));
+        let ids: Vec<Uuid> = superseded.map(|other| other.slot.version.id).collect();
+        self.released.extend(ids.iter().filter_map(|id| self.others.remove(id)).map(|other| other.slot));
     }
 
     /// A key gives up a version of its own before another's. Walking through a name's versions costs only its share.

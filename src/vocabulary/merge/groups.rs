@@ -87,7 +87,8 @@ pub(super) fn infer(vocabulary: &mut Vocabulary) {
     }
 
     for (place, concept) in concepts.iter_mut().enumerate().filter(|(_, concept)| concept.group.is_none()) {
-        let head = heads[place].as_str();
+        // A qualifier has no noun to go by: `ascending` is no drug, whatever else ends so.
+        let head = if concept.name.ends_with("(qualifier value)") { "" } else { heads[place].as_str() };
         let by_word = || match by_head.get(head) {
             Some(votes) => votes.winner(2),
             None => by_ending.get(ending(head)?)?.winner(MIN_EXAMPLES),

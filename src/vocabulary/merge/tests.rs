@@ -148,11 +148,13 @@ fn a_held_out_term_stays_a_term_of_its_reference() {
 #[test]
 fn a_group_is_inferred_from_the_head_word() {
     let mesh = [grouped("MESH:D1", &["Hip Fracture"], "condition"), grouped("MESH:D2", &["Rib Fracture"], "condition")];
-    let vocabulary = merged(&[&[chv("C9000001", &["fracture of little toe"]), chv("C9000002", &["toe"])], &mesh]);
-    assert_eq!(
-        [vocabulary.concepts()[0].group, vocabulary.concepts()[1].group],
-        [Some(SemanticGroup::Condition), None]
-    );
+    let own = [
+        chv("C9000001", &["fracture of little toe"]),
+        chv("C9000002", &["toe"]),
+        chv("C9000003", &["liable fracture (qualifier value)"]),
+    ];
+    let groups: Vec<_> = merged(&[&own, &mesh]).concepts().iter().take(3).map(|concept| concept.group).collect();
+    assert_eq!(groups, [Some(SemanticGroup::Condition), None, None]);
 }
 
 #[test]

@@ -192,7 +192,9 @@ fn cuis_are_found_by_what_they_are() {
     for file in [
         "term,umls_id\nflu,C9000001\ngout,C9000002\n",
         "My report\n# Exported today\nflu,C9000001\ngout,C9000002\n",
-        "flu, C9000001\ngout, C9000002\n",
+        "term,parent_cui,umls_id\nflu,C9000003,C9000001\ngout,C9000003,C9000002\n",
+        "term,concept,umls_id\nflu,flu,C9000001\ngout,gout,C9000002\n",
+        "flu, c9000001\ngout, C9000002\n",
         "flu,C9000001,\ngout,C9000002,\n",
     ] {
         assert_eq!(outline(vocabulary(file)), ["C9000001/flu/flu/flu", "C9000002/gout/gout/gout"], "{file}");
@@ -200,13 +202,28 @@ fn cuis_are_found_by_what_they_are() {
 }
 
 #[test]
+fn a_term_is_not_taken_for_a_title_or_a_comment() {
+    let expected = ["/itch/itch/itch", "/sore/sore/sore", "C9000001/# wrist/# wrist/# wrist", "C9000002/flu/flu/flu"];
+    assert_eq!(outline(vocabulary("itch,\nsore,NA\n# wrist,C9000001\nflu,C9000002\n")), expected);
+}
+
+#[test]
+fn a_row_of_several_concepts_names_none_of_them() {
+    let table = "term,cui,name\nms,C9000001;C9000002,sclerosis\nstenosis,C9000002,\n";
+    let expected = ["C9000001/ms/ms/ms", "C9000002/ms/ms/ms", "C9000002/stenosis/stenosis/stenosis"];
+    assert_eq!(outline(vocabulary(table)), expected);
+}
+
+#[test]
 fn licensed_rows_never_become_open_ones() {
     let rf2 = "ID,EFFECTIVETIME,ACTIVE,MODULEID,CONCEPTID,TERM\n1,20200131,1,2,990001,Gonalgia\n";
     let athena =
         "concept_id,concept_name,domain_id,vocabulary_id,concept_class_id\n1,Gonalgia,Condition,SNOMED,Finding\n";
-    for file in [rf2, athena] {
+    let quoted_by_excel = athena.replace(',', "\t").replace("Gonalgia", "\"Pain, knee\"");
+    for file in [rf2, athena, &quoted_by_excel] {
         assert_unreadable(vocabulary(file), "as it was released");
     }
     assert_unreadable(vocabulary("19000002$Itches$$$$$$$$\n"), "llt.asc with pt.asc");
-    assert_eq!(entries(vocabulary("CUI,STR,SRL\nC9000001,Gonalgia,3\n").unwrap().0)[0].restriction, 3);
+    let levels = entries(vocabulary("CUI,STR,SRL\nC9000001,a,3\nC9000001,b,4.0\nC9000001,c,high\n").unwrap().0);
+    assert_eq!(levels.iter().map(|entry| entry.restriction).collect::<Vec<_>>(), [3, 4]);
 }

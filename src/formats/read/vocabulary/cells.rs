@@ -17,6 +17,15 @@ pub(super) fn concept_ids(cell: &str) -> Vec<String> {
     if !cuis.is_empty() && cuis.iter().all(|cui| is_cui(cui)) { cuis } else { vec![cell.to_owned()] }
 }
 
+pub(super) fn lists_cuis(cell: &str) -> bool {
+    is_cui(&concept_ids(cell)[0])
+}
+
+/// pandas writes `3.0` in a column that has a gap.
+pub(super) fn restriction(cell: &str) -> Option<u8> {
+    if cell.is_empty() { Some(0) } else { cell.trim_end_matches(".0").parse().ok() }
+}
+
 pub(super) fn flag(cell: &str) -> Option<bool> {
     match &*cell.to_lowercase() {
         "true" | "t" | "yes" | "y" | "x" | "1" | "1.0" => Some(true),

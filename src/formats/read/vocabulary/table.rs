@@ -5,9 +5,9 @@ use foldhash::HashMap;
 use super::{Entry, FactKind, Output, VocabularyReader, cells, familiarity, first_filled};
 use crate::formats::formula::as_given;
 use crate::formats::read::corpus::is_text_column;
-use crate::formats::read::format::is_cui;
 use crate::formats::read::table::{
-    LONE_HEADER, Layout, Row, TOTALS, TableReader, heads_table, heads_text, is_total, name_words, read_delimited,
+    LONE_HEADER, Layout, Row, TOTALS, TableReader, heads_table, heads_text, is_name, is_total, name_words,
+    read_delimited,
 };
 use crate::formats::read::unpack::Consumer;
 use crate::formats::read::{InputError, Result, Skips, Text, list};
@@ -15,7 +15,9 @@ use crate::vocabulary::{Code, SemanticGroup};
 
 /// The best first.
 const TERM: &[&str] = &["term", "terms", "lay term", "consumer term", "phrase", "synonym", "str", "string"];
-const CUI: &[&str] = &["cui", "umls cui", "concept id", "concept", "code"];
+const CUI: &[&str] = &["cui", "umls cui", "concept id"];
+/// Words that show a column of CUIs to be of other concepts than the term's own.
+const RELATIVES: [&str; 5] = ["parent", "broad", "narrow", "related", "ingredient"];
 const NAME: &[&str] =
     &["name", "concept name", "preferred name", "preferred term", "umls preferred name", "professional name"];
 const CONSUMER_NAME: &[&str] = &["consumer name", "chv preferred name", "lay name"];
@@ -30,7 +32,10 @@ const FACTS: [(&str, FactKind); 5] = [
 ];
 
 /// Columns that only SNOMED CT's and Athena's files have. As a plain table, their rows would lose their restriction.
-const LICENSED: [&str; 3] = ["moduleid", "casesignificanceid", "conceptclassid"];
+const LICENSED: [&str; 4] = ["moduleid", "casesignificanceid", "conceptclassid", "languageconceptid"];
+
+const NOT_UNDERSTOOD: &str =
+    "`relation` is not exact, broad, narrow or related, `disparaged` is not true or false, or `SRL` is no number";
 
 /// Terms average two or three words, and posts dozens.
 const MAX_AVERAGE_WORDS: usize = 6;
@@ -70,7 +75,7 @@ pub(super) struct TermTable<'a, 'b> {
     columns: Columns,
     /// Whether the next row is the header of a single column.
     has_lone_header: bool,
-    /// Without a header, the rows before this line are titles.
+    /// Without a header, the rows before this line may be titles.
     first_line: u64,
     /// A concept's first row names it for later rows that do not.
     first_names: HashMap<String, (String, String)>,
@@ -122,7 +127,7 @@ impl TableReader for TermTable<'_, '_> {
             Layout::Headless { width } => {
                 let refusal = || wrong_kind(&format!("a table of {width} columns without a `term` header"));
                 let is_pairs = sample.iter().all(|row| row.cells.iter().skip(2).all(|cell| cell.trim().is_empty()));
-                let with_cui = |row: &Row| Some((row.line, (0..2).find(|&at| is_cui(row.cell(at).trim()))?));
+                let with_cui = |row: &Row| Some((row.line, (0..2).find(|&at| cells::lists_cuis(row.cell(at)))?));
                 let (line, cui) = sample.iter().find_map(with_cui).filter(|_| is_pairs).ok_or_else(refusal)?;
                 self.first_line = line;
                 Columns { term: 1 - cui, cui: Some(cui), ..Columns::default() }
@@ -137,14 +142,16 @@ impl TableReader for TermTable<'_, '_> {
             return Ok(());
         }
         let (term, cui) = (row.cell(self.columns.term).trim(), self.columns.cell(row, self.columns.cui));
+        let is_title = row.line < self.first_line && (row.cells.len() == 1 || !is_name(term));
         let unwanted = [
-            (row.line < self.first_line || term.starts_with("# "), "a title or a comment"),
+            (is_title || term.starts_with("# ") && cui.is_empty(), "a title or a comment"),
             (self.columns.cui.is_some() && cui.is_empty() && is_total(term), TOTALS),
         ];
         if skips.row_if(unwanted, row.line) {
             return Ok(());
         }
-        cells::concept_ids(cui).iter().try_for_each(|cui| self.sense(row, cui, skips))
+        let cuis = cells::concept_ids(cui);
+        cuis.iter().try_for_each(|cui| self.sense(row, cui, cuis.len() == 1, skips))
     }
 }
 
@@ -159,17 +166,17 @@ impl Columns {
 }
 
 impl TermTable<'_, '_> {
-    /// Reads a row for one of its concepts.
-    fn sense(&mut self, row: &Row, cui: &str, skips: &mut Skips) -> Result<()> {
+    /// Reads a row for one of its concepts. If it has several, there is no telling which its names and facts are of.
+    fn sense(&mut self, row: &Row, cui: &str, is_only_sense: bool, skips: &mut Skips) -> Result<()> {
         let cell = |column| self.columns.cell(row, column);
+        let of_concept = |column| if is_only_sense { cell(column) } else { "" };
         let term = cell(Some(self.columns.term));
-        let (Some(relation), Some(disparaged)) =
-            (cells::relation(cell(self.columns.relation)), cells::flag(cell(self.columns.disparaged)))
-        else {
-            skips.row(
-                "`relation` is not exact, broad, narrow or related, or `disparaged` is not true or false",
-                row.line,
-            );
+        let (Some(relation), Some(disparaged), Some(restriction)) = (
+            cells::relation(cell(self.columns.relation)),
+            cells::flag(cell(self.columns.disparaged)),
+            cells::restriction(cell(self.columns.restriction)),
+        ) else {
+            skips.row(NOT_UNDERSTOOD, row.line);
             return Ok(());
         };
         let score = cell(self.columns.familiarity);
@@ -177,7 +184,7 @@ impl TermTable<'_, '_> {
         if familiarity.is_none() && !["", "-1"].contains(&score) {
             skips.row("a familiarity that is no number from 0 to 1; the term is kept", row.line);
         }
-        let (name, consumer_name) = (cell(self.columns.name), cell(self.columns.consumer_name));
+        let (name, consumer_name) = (of_concept(self.columns.name), of_concept(self.columns.consumer_name));
         let first_names = self.first_names.get(cui);
         let (first_name, first_consumer_name) = first_names.map_or(("", ""), |names| (&names.0, &names.1));
         let name = first_filled(&[name, first_name, term]);
@@ -191,17 +198,17 @@ impl TermTable<'_, '_> {
             term: term.to_owned(),
             name: name.to_owned(),
             consumer_name: consumer_name.to_owned(),
-            explanation: cell(self.columns.explanation).to_owned(),
+            explanation: of_concept(self.columns.explanation).to_owned(),
             consumer_preferred,
             professional_preferred,
             disparaged,
             familiarity,
             relation,
-            restriction: cell(self.columns.restriction).parse().unwrap_or_default(),
+            restriction,
             source: first_filled(&[cell(self.columns.source), "table"]).to_owned(),
             ..Entry::default()
         };
-        let is_new_concept = first_name.is_empty() && !cui.is_empty();
+        let is_new_concept = first_name.is_empty() && !cui.is_empty() && is_only_sense;
         if is_new_concept && self.first_names.len() < MAX_NAMES_KEPT {
             self.first_names.insert(cui.into(), (entry.name.clone(), cell(self.columns.consumer_name).into()));
         }
@@ -238,9 +245,11 @@ fn named_columns(header: &Row, sample: &[Row]) -> Columns {
     let holds_cuis = |&column: &usize| {
         let values = sample.iter().filter(|row| row.line > header.line).map(|row| row.cell(column).trim());
         let mut values = values.filter(|value| !value.is_empty() && !cells::is_missing(value)).peekable();
-        values.peek().is_some() && values.all(|value| is_cui(&cells::concept_ids(value)[0]))
+        let is_relative = RELATIVES.iter().any(|word| names[column].contains(word));
+        !is_relative && values.peek().is_some() && values.all(cells::lists_cuis)
     };
-    let (cui, concept) = (find(CUI).or_else(|| (0..names.len()).find(holds_cuis)), find(&["concept"]));
+    let concept = find(&["concept"]);
+    let cui = find(CUI).or_else(|| (0..names.len()).find(holds_cuis)).or(concept).or(find(&["code"]));
     Columns {
         term: find(TERM).unwrap_or_default(),
         cui,
