@@ -49,7 +49,7 @@ pub struct Candidate<'a> {
     pub(super) is_qualified_name: bool,
     /// The log-odds that are added for what the model does not see, such as the corpus.
     pub evidence: f32,
-    /// That it means the same, where the phrase misspells one of its names.
+    /// That it means the same, where the phrase is one typo from a name of it.
     pub(super) least_log_odds: Option<f32>,
 }
 
@@ -102,7 +102,7 @@ impl<'a> Comparison<'a, '_, '_> {
         };
         // Talk of rehabilitation does not make `TRT` any likelier to be a rare kind of it.
         let is_kind_of_long_form = self.reading.rewrite == Rewrite::Abbreviation && relation == Some(Relation::Broad);
-        let is_respelled = self.reading.rewrite == Rewrite::Spelling && lead.listed.is_some();
+        let respelled = lead.listed.filter(|_| self.reading.rewrite == Rewrite::Spelling);
         let concept = vocabulary.concept(lead.concept);
         Some(Candidate {
             vocabulary,
@@ -118,10 +118,8 @@ impl<'a> Comparison<'a, '_, '_> {
                 .listed
                 .is_some_and(|name| name.is_paraphrase || self.reading.rewrite == Rewrite::Abbreviation),
             is_qualified_name,
-            evidence: if is_respelled { typo::evidence(&self.typed.key, vocabulary.concepts().len()) } else { 0.0 },
-            least_log_odds: is_respelled
-                .then(|| typo::least_log_odds(&self.typed.key, &self.reading.key, concept))
-                .flatten(),
+            evidence: respelled.map_or(0.0, |_| typo::evidence(&self.typed.key, vocabulary.concepts().len())),
+            least_log_odds: respelled.and_then(|name| typo::least_log_odds(&self.typed.key, &name.term.key, concept)),
         })
     }
 

@@ -201,11 +201,13 @@ fn keep_stronger<'a>(candidates: &mut Vec<Candidate<'a>>, new: Candidate<'a>) {
     };
     let is_attested = kept.is_attested || new.is_attested;
     let is_qualified_name = kept.is_qualified_name || new.is_qualified_name;
+    let least_log_odds = kept.least_log_odds.or(new.least_log_odds);
     if new.strength() > kept.strength() {
         *kept = new;
     }
     kept.is_attested = is_attested;
     kept.is_qualified_name = is_qualified_name;
+    kept.least_log_odds = least_log_odds;
 }
 
 /// A concept's popularity says little about how often a short form means it: `abs` are seldom antibiotics. So the order

@@ -158,7 +158,7 @@ fn is_rrf_row(line: &str) -> bool {
 
 /// The NCI Metathesaurus has the same layout, with identifiers such as `CL012345`.
 pub(super) fn is_cui(text: &str) -> bool {
-    let digits = text.strip_prefix("CL").or(text.strip_prefix('C'));
+    let digits = text.strip_prefix("CL").or(text.strip_prefix(['C', 'c']));
     text.len() >= 8 && digits.is_some_and(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()))
 }
 

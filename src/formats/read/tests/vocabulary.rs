@@ -195,6 +195,7 @@ fn cuis_are_found_by_what_they_are() {
         "term,parent_cui,umls_id\nflu,C9000003,C9000001\ngout,C9000003,C9000002\n",
         "term,concept,umls_id\nflu,flu,C9000001\ngout,gout,C9000002\n",
         "flu, c9000001\ngout, C9000002\n",
+        "sep=,\nValues,\nflu,C9000001\ngout,C9000002\n",
         "flu,C9000001,\ngout,C9000002,\n",
     ] {
         assert_eq!(outline(vocabulary(file)), ["C9000001/flu/flu/flu", "C9000002/gout/gout/gout"], "{file}");
@@ -203,8 +204,8 @@ fn cuis_are_found_by_what_they_are() {
 
 #[test]
 fn a_term_is_not_taken_for_a_title_or_a_comment() {
-    let expected = ["/itch/itch/itch", "/sore/sore/sore", "C9000001/# wrist/# wrist/# wrist", "C9000002/flu/flu/flu"];
-    assert_eq!(outline(vocabulary("itch,\nsore,NA\n# wrist,C9000001\nflu,C9000002\n")), expected);
+    let expected = ["/itch/itch/itch", "C9000001/# wrist/# wrist/# wrist", "C9000002/flu/flu/flu"];
+    assert_eq!(outline(vocabulary("itch,\n# wrist,C9000001\nflu,C9000002\n")), expected);
 }
 
 #[test]

@@ -6,8 +6,7 @@ use super::{Entry, FactKind, Output, VocabularyReader, cells, familiarity, first
 use crate::formats::formula::as_given;
 use crate::formats::read::corpus::is_text_column;
 use crate::formats::read::table::{
-    LONE_HEADER, Layout, Row, TOTALS, TableReader, heads_table, heads_text, is_name, is_total, name_words,
-    read_delimited,
+    LONE_HEADER, Layout, Row, TOTALS, TableReader, heads_table, heads_text, is_total, name_words, read_delimited,
 };
 use crate::formats::read::unpack::Consumer;
 use crate::formats::read::{InputError, Result, Skips, Text, list};
@@ -142,7 +141,8 @@ impl TableReader for TermTable<'_, '_> {
             return Ok(());
         }
         let (term, cui) = (row.cell(self.columns.term).trim(), self.columns.cell(row, self.columns.cui));
-        let is_title = row.line < self.first_line && (row.cells.len() == 1 || !is_name(term));
+        let is_lower_case = term.chars().all(|letter| letter.is_lowercase() || letter == ' ');
+        let is_title = row.line < self.first_line && row.filled().count() == 1 && !is_lower_case;
         let unwanted = [
             (is_title || term.starts_with("# ") && cui.is_empty(), "a title or a comment"),
             (self.columns.cui.is_some() && cui.is_empty() && is_total(term), TOTALS),
