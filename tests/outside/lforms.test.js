@@ -58,7 +58,10 @@ test("a form on another site completes a term, with an app key in its base URL",
   await offer.waitFor();
   assert.match(await page.locator("#lhc-tools-searchCount").innerText(), /^\d+ of \d+ total/);
   await offer.click();
-  const response = await page.evaluate(() => window.LForms.Util.getFormFHIRData("QuestionnaireResponse", "R4", "#form"));
+  // The form takes the choice a moment after the click.
+  const answer = await page.waitForFunction(
+    () => window.LForms.Util.getFormFHIRData("QuestionnaireResponse", "R4", "#form").item?.[0].answer,
+  );
   const chosen = { system: "urn:layterm:starter", code: "C0027051", display: "heart attack" };
-  assert.deepEqual(response.item[0].answer, [{ valueCoding: chosen }]);
+  assert.deepEqual(await answer.jsonValue(), [{ valueCoding: chosen }]);
 });
