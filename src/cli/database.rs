@@ -62,7 +62,7 @@ impl WithPostgres {
     pub fn run(self) -> anyhow::Result<()> {
         let postgres = PrivatePostgres::start(&self.data_dir.map_or_else(default_data_dir, Ok)?, true)?;
         let (program, arguments) = (&self.command[0], &self.command[1..]);
-        let status = std::process::Command::new(program).args(arguments).envs(postgres.environment()).status();
+        let status = std::process::Command::new(program).args(arguments).envs(postgres.environment()?).status();
         let status = status.with_context(|| format!("cannot run {}", program.display()))?;
         anyhow::ensure!(status.success(), "{} ended with {status}", program.display());
         Ok(())

@@ -136,6 +136,9 @@ fn a_backup_made_as_the_manual_says_restores_everything() {
     app.post("/v1/vocabularies/starter/votes", json!({"term": "brain fog", "verdict": "accept"})).expect(201);
     let (folder, manual) = (tempfile::tempdir().unwrap(), include_str!("../../docs/operating.md"));
     let restored_dir = folder.path().join("restored");
+    // Another version's `pg_dump` may come first on the PATH.
+    std::os::unix::fs::symlink("/usr/bin/false", folder.path().join("pg_dump")).unwrap();
+    let path = format!("{}:{}", folder.path().display(), std::env::var("PATH").unwrap());
     for (program, data_dir) in [("pg_dump", app.data_dir()), ("pg_restore", restored_dir.clone())] {
         let line = manual
             .lines()
@@ -144,6 +147,7 @@ fn a_backup_made_as_the_manual_says_restores_everything() {
         output(
             app.command(&line.split(' ').collect::<Vec<_>>())
                 .env("LAYTERM_DATA_DIR", data_dir)
+                .env("PATH", &path)
                 .current_dir(folder.path()),
         );
     }

@@ -56,14 +56,20 @@ impl PrivatePostgres {
         Ok(PrivatePostgres { folder, socket_folder, supervisor: Some((stop, thread)) })
     }
 
-    /// The variables with which Postgres's own programs find it.
-    pub fn environment(&self) -> [(&str, std::ffi::OsString); 4] {
-        [
+    /// The variables with which Postgres's own programs find it. Those of its version come first on the `PATH`, since
+    /// an older `pg_dump` refuses a newer server.
+    pub fn environment(&self) -> anyhow::Result<[(&str, std::ffi::OsString); 5]> {
+        let programs = find_programs(major_version(&self.folder).as_deref()).ok();
+        let server = programs.and_then(|folder| folder.join("postgres").canonicalize().ok());
+        let own = server.as_deref().and_then(Path::parent).map(Path::to_owned);
+        let path = std::env::var_os("PATH").unwrap_or_default();
+        Ok([
+            ("PATH", std::env::join_paths(own.into_iter().chain(std::env::split_paths(&path)))?),
             ("PGHOST", self.socket_folder.clone().into()),
             ("PGPORT", PORT.to_string().into()),
             ("PGUSER", USER.into()),
             ("PGDATABASE", DATABASE.into()),
-        ]
+        ])
     }
 
     pub fn connect_options(&self) -> PgConnectOptions {
@@ -113,6 +119,11 @@ impl PidFile {
     }
 }
 
+/// None until the cluster has been made.
+fn major_version(folder: &Path) -> Option<String> {
+    Some(fs::read_to_string(folder.join("data/PG_VERSION")).ok()?.trim().to_owned())
+}
+
 fn wait_for<T>(what: &str, mut poll: impl FnMut() -> anyhow::Result<Option<T>>) -> anyhow::Result<T> {
     let deadline = Instant::now() + PATIENCE;
     loop {
@@ -135,8 +146,8 @@ struct Cluster {
 
 impl Cluster {
     fn prepare(folder: PathBuf) -> anyhow::Result<Cluster> {
-        let version = fs::read_to_string(folder.join("data/PG_VERSION")).ok();
-        let programs = find_programs(version.as_deref().map(str::trim))?;
+        let version = major_version(&folder);
+        let programs = find_programs(version.as_deref())?;
         let account = geteuid().is_root().then(|| account_for(&folder)).transpose()?;
         let private = fs::Permissions::from_mode(0o700);
         let sockets = tempfile::Builder::new().prefix("layterm-").permissions(private).tempdir_in("/tmp")?;
