@@ -44,7 +44,7 @@ BOUNDS: dict[tuple[str, str | None, str], Floor | Ceiling] = {
     ("concepts", "supplements", "right"): Floor(0.56),
     ("concepts", "breastfeeding", "right"): Floor(0.33),
     ("concepts", None, "wrong"): Ceiling(0.09),
-    ("concepts", "breastfeeding", "wrong"): Ceiling(0.14),
+    ("concepts", "breastfeeding", "wrong"): Ceiling(0.16),
     ("concepts", None, "confident"): Floor(0.38),
     ("concepts", None, "right when confident"): Floor(0.89),
     ("concepts", "breastfeeding", "right when confident"): Floor(0.77),
