@@ -45,7 +45,7 @@ fn has_at_most(set: u32, most: usize) -> bool {
 /// The distinct beginnings of an offer's words.
 fn beginnings_of(offer: &str) -> SmallVec<[u64; 32]> {
     let mut beginnings = SmallVec::new();
-    for start in offer.split(' ').map(str::as_bytes).flat_map(starts_of).map(beginning) {
+    for start in starts_in(offer).map(beginning) {
         if !beginnings.contains(&start) {
             beginnings.push(start);
         }
@@ -55,6 +55,10 @@ fn beginnings_of(offer: &str) -> SmallVec<[u64; 32]> {
 
 fn starts_of(word: &[u8]) -> impl Iterator<Item = &[u8]> {
     INDEXED.into_iter().map_while(|length| word.get(..length))
+}
+
+fn starts_in(offer: &str) -> impl Iterator<Item = &[u8]> {
+    offer.split(' ').map(str::as_bytes).flat_map(starts_of)
 }
 
 fn openings_of(words: &Strings) -> Groups<(usize, u8), (u32, u32)> {
@@ -74,9 +78,7 @@ impl Prefixes {
         let mut seen = HashSet::default();
         let words = offers.iter().flat_map(|offer| offer.split(' ')).filter(|&word| seen.insert(word)).collect();
         drop(seen);
-        let signs_of = |offer: &str| {
-            offer.split(' ').map(str::as_bytes).flat_map(starts_of).fold(0, |signs, start| signs | sign(start))
-        };
+        let signs_of = |offer: &str| starts_in(offer).fold(0, |signs, start| signs | sign(start));
         let placed = |(offer, place)| beginnings_of(offer).into_iter().map(move |beginning| (beginning, place));
         Prefixes {
             openings: openings_of(&words),

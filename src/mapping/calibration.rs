@@ -98,7 +98,7 @@ impl Calibration {
             Some(candidate.listing?.log_odds() + (candidate.popularity + MIN_POPULARITY).ln() + from_corpus(candidate))
         };
         let best_listed = candidates.iter().filter_map(as_listed).reduce(f32::max);
-        let is_likely_typo = candidates.iter().any(|candidate| candidate.least_log_odds > Some(0.0));
+        let is_likely_typo = candidates.iter().any(Candidate::is_likely_misspelled);
         let estimate = |candidate: &Candidate| {
             let added = from_corpus(candidate)
                 - UNSAID_QUALIFIER * f32::from(candidate.has_unsaid_qualifier())
@@ -178,7 +178,7 @@ fn allow_for_other_senses(query: &Query, ranked: &mut [Weighed]) {
 
 /// A name's senses share its chance, but `tetracyline` is no less a misspelling for naming a drug and its class.
 fn join_senses_of_a_misspelled_name(ranked: &mut [Weighed]) {
-    let Some(first) = ranked.first().filter(|first| first.candidate.least_log_odds > Some(0.0)) else { return };
+    let Some(first) = ranked.first().filter(|first| first.candidate.is_likely_misspelled()) else { return };
     let senses = ranked.iter().filter(|other| other.candidate.term.key == first.candidate.term.key);
     let all_senses: f32 = senses.map(|weighed| weighed.chance).sum();
     ranked[0].chance = first.chance.max(all_senses.min(MAX_UNATTESTED));

@@ -202,6 +202,11 @@ impl Candidate<'_> {
         self.relation == Some(Relation::Narrow) && !self.features.is_listed
     }
 
+    /// Whether the phrase is more likely than not a typo for one of the concept's names.
+    pub(super) fn is_likely_misspelled(&self) -> bool {
+        self.least_log_odds > Some(0.0)
+    }
+
     /// Of several readings and sources that lead to one concept, the strongest speaks for it.
     pub(super) fn strength(&self) -> (Option<Listing>, f32) {
         (self.listing, self.features.similarity())

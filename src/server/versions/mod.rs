@@ -203,9 +203,9 @@ impl Versions {
         Some(loaded.clone())
     }
 
-    fn retain(&self, change: impl FnOnce(&mut Retention)) {
+    fn retain<T>(&self, change: impl FnOnce(&mut Retention) -> T) -> T {
         let mut retention = lock(&self.retention);
-        change(&mut retention);
+        let outcome = change(&mut retention);
         let released = std::mem::take(&mut retention.released);
         if !released.is_empty() {
             background::spawn(move || {
@@ -213,6 +213,7 @@ impl Versions {
                 memory::give_back();
             });
         }
+        outcome
     }
 
     async fn turn_to_load(&self, user: Option<Uuid>) -> Result<Vec<OwnedSemaphorePermit>> {
@@ -235,8 +236,7 @@ impl Versions {
     fn fill(&self, slot: &Arc<Slot>, demand: Demand) -> Result<()> {
         if !demand.is_latest {
             // The version that it replaces goes first, so that the two are not in memory together.
-            let mut replaced = None;
-            self.retain(|retention| replaced = retention.make_room_for(slot, demand.user));
+            let replaced = self.retain(|retention| retention.make_room_for(slot, demand.user));
             drop(replaced);
         }
         let sibling = self.switched_in(&slot.version.name);
