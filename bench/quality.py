@@ -16,6 +16,7 @@ PARTS: dict[str, Callable[[Service], Iterator[Scores]]] = {
     "terms": ranking.terms,
     "recovery": ranking.recovery,
     "mapping": mapping.phrases,
+    "words": mapping.unknown_words,
     "concepts": mapping.proposals,
     "trends": upkeep.trends,
     "conflicts": upkeep.conflicts,

@@ -76,6 +76,36 @@ def phrases(service: Service) -> Iterator[Scores]:
         yield Scores(dataset, figures, misses)
 
 
+def label_id(concept: Any) -> str:
+    """Labels give a drug that only RxNorm has by its name."""
+    cui: str = concept["cui"]
+    return f"RXNORM:{concept['name'].lower().replace(' ', '_')}" if cui.startswith("RXNORM:") else cui
+
+
+def unknown_words(service: Service) -> Iterator[Scores]:
+    """`map`, on words that no dictionary has: misspellings, brands and slang. Most have no concept."""
+    right_ids = {row["term"]: set(row["same"].split()) for row in read_table(LABELS / "unknown_words.tsv")}
+    proposed, proposed_confidently = [], []
+    misses = []
+    for result in map_all(service, sorted(right_ids)):
+        word, proposal = result["phrase"], result["proposal"]
+        if proposal is None:
+            misses += [f"{word}\tmissing"] if right_ids[word] else []
+            continue
+        is_right = any(label_id(concept) in right_ids[word] for concept in [proposal, *proposal.get("ingredients", [])])
+        proposed.append(is_right)
+        if result["confident"]:
+            proposed_confidently.append(is_right)
+        if not is_right:
+            misses.append(f"{word}\twrong\t{proposal['name']}")
+    figures = {
+        "found": sum(proposed) / sum(map(bool, right_ids.values())),
+        "right when proposed": share(proposed),
+        "right when confident": share(proposed_confidently),
+    }
+    yield Scores("unknown_words", figures, misses)
+
+
 def verdict_on(service: Service, proposal: Any, case: Any) -> str:
     """`right`, `wrong`, or one of two that are neither: `missing`, and `too broad` for what its relation claims."""
     if proposal is None:

@@ -37,9 +37,6 @@ const UNSAID_QUALIFIER: f32 = 1.0;
 /// The least log-odds that a concept is broader than its own name with a qualifier. The network underrates that, since
 /// its labels credit only the nearest concept, and not every true broader one.
 const QUALIFIED_NAME: f32 = 0.7;
-/// The log-odds that a concept loses where the phrase is likely a typo for another's name, and is further from its own.
-/// Otherwise a common drug would take the misspellings of a rare one: `glimpiride` is no glipizide.
-const FURTHER_SPELLING: f32 = 2.0;
 /// The most that a sense can score where only a list speaks for it, or where it wins only as the commonest of several.
 const MAX_UNATTESTED: f32 = 0.8;
 /// The senses of a name this long are shades of one meaning. Those of a short one, such as `cold`, are far apart.
@@ -98,13 +95,9 @@ impl Calibration {
             Some(candidate.listing?.log_odds() + (candidate.popularity + MIN_POPULARITY).ln() + from_corpus(candidate))
         };
         let best_listed = candidates.iter().filter_map(as_listed).reduce(f32::max);
-        let is_likely_typo = candidates.iter().any(Candidate::is_likely_misspelled);
         let estimate = |candidate: &Candidate| {
-            let added = from_corpus(candidate)
-                - UNSAID_QUALIFIER * f32::from(candidate.has_unsaid_qualifier())
-                - FURTHER_SPELLING * f32::from(is_likely_typo && candidate.least_log_odds.is_none());
+            let added = from_corpus(candidate) - UNSAID_QUALIFIER * f32::from(candidate.has_unsaid_qualifier());
             let [same, broader] = network.score_one(&candidate.features.values()).map(|log_odds| log_odds + added);
-            let same = candidate.least_log_odds.map_or(same, |least| same.max(least));
             [same, if candidate.is_qualified_name { broader.max(QUALIFIED_NAME) } else { broader }]
         };
         let mut all: Vec<[f32; 2]> = candidates.iter().map(estimate).collect();
@@ -178,7 +171,7 @@ fn allow_for_other_senses(query: &Query, ranked: &mut [Weighed]) {
 
 /// A name's senses share its chance, but `tetracyline` is no less a misspelling for naming a drug and its class.
 fn join_senses_of_a_misspelled_name(ranked: &mut [Weighed]) {
-    let Some(first) = ranked.first().filter(|first| first.candidate.is_likely_misspelled()) else { return };
+    let Some(first) = ranked.first().filter(|first| first.candidate.features.likeness.is_one_typo) else { return };
     let senses = ranked.iter().filter(|other| other.candidate.term.key == first.candidate.term.key);
     let all_senses: f32 = senses.map(|weighed| weighed.chance).sum();
     ranked[0].chance = first.chance.max(all_senses.min(MAX_UNATTESTED));

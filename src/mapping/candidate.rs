@@ -1,11 +1,12 @@
 //! A concept that a phrase may mean, with all that speaks for it and against it.
 
+use super::abbreviations;
 use super::alignment::{Alignment, AnalysedKey, Foreign};
 use super::features::MatchFeatures;
 use super::index::{Name, Nearness, Source};
 use super::query::{Reading, Rewrite, is_abbreviation};
 use super::retrieval::Lead;
-use super::{abbreviations, typo};
+use super::typo::{self, UnknownWord};
 use crate::ml::Probe;
 use crate::text::{Family, is_acronym};
 use crate::vocabulary::{Concept, ConceptId, Relation, Term, Vocabulary};
@@ -49,14 +50,13 @@ pub struct Candidate<'a> {
     pub(super) is_qualified_name: bool,
     /// The log-odds that are added for what the model does not see, such as the corpus.
     pub evidence: f32,
-    /// That it means the same, where the phrase is one typo from a name of it.
-    pub(super) least_log_odds: Option<f32>,
 }
 
 /// One reading of a phrase, prepared for comparison with the concepts of one source.
 pub struct Comparison<'a, 'r, 'w> {
     pub source: Source<'a>,
     pub typed: &'r Reading,
+    pub unknown_word: Option<UnknownWord<'r>>,
     pub reading: &'r Reading,
     pub words: &'w AnalysedKey<'r>,
     pub vector: Option<Probe>,
@@ -102,12 +102,11 @@ impl<'a> Comparison<'a, '_, '_> {
         };
         // Talk of rehabilitation does not make `TRT` any likelier to be a rare kind of it.
         let is_kind_of_long_form = self.reading.rewrite == Rewrite::Abbreviation && relation == Some(Relation::Broad);
-        let respelled = lead.listed.filter(|_| self.reading.rewrite == Rewrite::Spelling);
-        let concept = vocabulary.concept(lead.concept);
+        let is_correction = lead.listed.is_some() && self.reading.rewrite == Rewrite::Spelling;
         Some(Candidate {
             vocabulary,
             id: lead.concept,
-            concept,
+            concept: vocabulary.concept(lead.concept),
             term,
             features,
             listing: lead.listed.and_then(|name| self.listing(name)),
@@ -118,8 +117,7 @@ impl<'a> Comparison<'a, '_, '_> {
                 .listed
                 .is_some_and(|name| name.is_paraphrase || self.reading.rewrite == Rewrite::Abbreviation),
             is_qualified_name,
-            evidence: respelled.map_or(0.0, |_| typo::evidence(&self.typed.key, vocabulary.concepts().len())),
-            least_log_odds: respelled.and_then(|name| typo::least_log_odds(&self.typed.key, &name.term.key, concept)),
+            evidence: if is_correction { typo::evidence(vocabulary.concepts().len()) } else { 0.0 },
         })
     }
 
@@ -200,11 +198,6 @@ impl Candidate<'_> {
     /// Whether the concept is narrower than the phrase in a way that the phrase does not say.
     pub(super) fn has_unsaid_qualifier(&self) -> bool {
         self.relation == Some(Relation::Narrow) && !self.features.is_listed
-    }
-
-    /// Whether the phrase is more likely than not a typo for one of the concept's names.
-    pub(super) fn is_likely_misspelled(&self) -> bool {
-        self.least_log_odds > Some(0.0)
     }
 
     /// Of several readings and sources that lead to one concept, the strongest speaks for it.

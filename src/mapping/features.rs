@@ -7,16 +7,23 @@ use super::candidate::Comparison;
 use super::index::{Name, Nearness};
 use super::query::{Rewrite, is_abbreviation};
 use super::retrieval::Lead;
+use super::typo::Likeness;
 use crate::ml::FeatureNames;
-use crate::vocabulary::Relation;
+use crate::vocabulary::{Relation, SemanticGroup};
 
-pub const FEATURE_COUNT: usize = 46;
+pub const FEATURE_COUNT: usize = 57;
 
 /// Counts and rates are given as logarithms, and divided by this to lie between zero and about one.
 const LOG_SCALE: f32 = 5.0;
 /// Cosines crowd into the upper half of their range, and the gaps between them are small, so both are stretched.
 const COSINE_GAIN: f32 = 4.0;
 const USUAL_COSINE: f32 = 0.7;
+/// So is the likeness of two spellings, which below this says nothing.
+const CHANCE_LIKENESS: f32 = 0.5;
+const LIKENESS_GAIN: f32 = 4.0;
+/// An unknown word's length is counted up to the first, in units of the second.
+const LONG_WORD_LETTERS: usize = 18;
+const USUAL_WORD_LETTERS: f32 = 12.0;
 
 #[derive(Clone, Default)]
 pub struct MatchFeatures {
@@ -30,6 +37,11 @@ pub struct MatchFeatures {
     shared_letters: f32,
     /// How far its similarity is behind the best candidate's, and for that one, ahead of the next.
     pub(super) lead: f32,
+    pub(super) likeness: Likeness,
+    /// How far the likeness's similarity is behind the best candidate's.
+    pub(super) letters_behind: f32,
+    /// Drugs' names are made to be unlike other words, and people spell them by ear.
+    is_drug: bool,
     pub(super) is_listed: bool,
     alignment: Alignment,
     /// The alignment with a name that is part of the phrase.
@@ -79,13 +91,14 @@ impl MatchFeatures {
         alignment: Alignment,
         contained: Option<Alignment>,
     ) -> MatchFeatures {
-        let Comparison { source, typed, reading, words, .. } = comparison;
+        let Comparison { source, typed, unknown_word, reading, words, .. } = comparison;
         let indexed = source.index.concept(lead.concept);
         let spelling = lead.spelled.map_or(0.0, |(similarity, _)| similarity);
         let cosines: SmallVec<[f32; 4]> = match nearness {
             Some(nearness) => nearness.names.iter().map(|&(cosine, _)| cosine).collect(),
             None => [spelling].into_iter().collect(),
         };
+        let names = [Some(matched), lead.spelled.map(|(_, name)| name)].into_iter().flatten();
         MatchFeatures {
             cosines: std::array::from_fn(|place| cosines[place.min(cosines.len() - 1)]),
             term_cosine: nearness.map_or(0.0, |nearness| nearness.term.0),
@@ -93,6 +106,9 @@ impl MatchFeatures {
             spelling,
             shared_letters: shared_letters(&reading.key, &matched.term.key),
             lead: 0.0,
+            likeness: unknown_word.map(|word| word.likeness(names)).unwrap_or_default(),
+            letters_behind: 0.0,
+            is_drug: source.vocabulary.concept(lead.concept).group == Some(SemanticGroup::Drug),
             is_listed: lead.listed.is_some(),
             alignment,
             contained,
@@ -125,6 +141,7 @@ impl MatchFeatures {
         let is_rewritten = |rewrite| f32::from(self.rewrite == Some(rewrite));
         let Alignment { phrase, name, .. } = self.alignment;
         let around_part = self.contained.map(|contained| contained.phrase);
+        let has_unknown_word = self.likeness.letters > 0;
         [
             ("nearest_name", stretched(self.cosines[0])),
             ("second_name", stretched(self.cosines[1])),
@@ -134,6 +151,17 @@ impl MatchFeatures {
             ("lead", self.lead * COSINE_GAIN),
             ("spelling", self.spelling),
             ("shared_letters", self.shared_letters),
+            ("has_unknown_word", has_unknown_word.into()),
+            ("unknown_letters", self.likeness.letters.min(LONG_WORD_LETTERS) as f32 / USUAL_WORD_LETTERS),
+            ("unknown_is_english", self.likeness.is_english.into()),
+            ("unknown_similarity", (self.likeness.similarity - CHANCE_LIKENESS).max(0.0) * LIKENESS_GAIN),
+            ("unknown_behind", self.letters_behind * LIKENESS_GAIN),
+            ("unknown_is_one_typo", self.likeness.is_one_typo.into()),
+            ("unknown_is_misspelling", self.likeness.is_misspelling.into()),
+            ("unknown_shared_start", self.likeness.shared_start),
+            ("unknown_shared_end", self.likeness.shared_end),
+            ("unknown_holds_word", self.likeness.holds_word.into()),
+            ("unknown_beside_drug", (has_unknown_word && self.is_drug).into()),
             ("is_listed", self.is_listed.into()),
             ("phrase_unmatched_share", phrase.share),
             ("phrase_unmatched_importance", phrase.greatest_importance),

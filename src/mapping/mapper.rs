@@ -9,6 +9,7 @@ use super::candidate::{Candidate, Comparison, Listing};
 use super::index::Source;
 use super::query::{Query, Reading, Rewrite};
 use super::retrieval::{self, Depth};
+use super::typo::UnknownWord;
 use super::{Mapped, MappedBy};
 use crate::ml::Probe;
 use crate::ml::algebra::row;
@@ -153,6 +154,7 @@ impl<'a> Mapper<'a> {
         depth: Depth,
     ) -> Vec<Candidate<'a>> {
         let typed = query.typed();
+        let unknown_word = UnknownWord::find(&typed.key, &self.sources);
         let mut candidates = Vec::new();
         for (reading, place) in
             query.readings.iter().zip(first_reading..).filter(|(reading, _)| !reading.key.is_empty())
@@ -162,7 +164,7 @@ impl<'a> Mapper<'a> {
                 let vector = neighbours.as_ref().map(|neighbours| Probe::new(row(&neighbours.vectors, place)));
                 let by_meaning = neighbours.as_ref().map(|neighbours| &neighbours.concepts[place][..]);
                 let known_hits = reading.hits.as_deref().filter(|_| number == 0);
-                let comparison = Comparison { source, typed, reading, words: &words, vector };
+                let comparison = Comparison { source, typed, unknown_word, reading, words: &words, vector };
                 for lead in retrieval::leads(source, reading, by_meaning, known_hits, depth) {
                     if let Some(candidate) = comparison.candidate(&lead) {
                         keep_stronger(&mut candidates, self.in_main_vocabulary(candidate));
@@ -201,13 +203,13 @@ fn keep_stronger<'a>(candidates: &mut Vec<Candidate<'a>>, new: Candidate<'a>) {
     };
     let is_attested = kept.is_attested || new.is_attested;
     let is_qualified_name = kept.is_qualified_name || new.is_qualified_name;
-    let least_log_odds = kept.least_log_odds.or(new.least_log_odds);
+    let likeness = kept.features.likeness.or_nearer(new.features.likeness);
     if new.strength() > kept.strength() {
         *kept = new;
     }
     kept.is_attested = is_attested;
     kept.is_qualified_name = is_qualified_name;
-    kept.least_log_odds = least_log_odds;
+    kept.features.likeness = likeness;
 }
 
 /// A concept's popularity says little about how often a short form means it: `abs` are seldom antibiotics. So the order
@@ -223,8 +225,10 @@ fn favour_first_senses(candidates: &mut [Candidate]) {
 fn measure_leads(candidates: &mut [Candidate]) {
     candidates.sort_by(|a, b| b.features.similarity().total_cmp(&a.features.similarity()));
     let [best, second] = [0, 1].map(|place| candidates.get(place).map(|candidate| candidate.features.similarity()));
+    let most_alike = candidates.iter().map(|candidate| candidate.features.likeness.similarity).fold(0.0, f32::max);
     for (place, candidate) in candidates.iter_mut().enumerate() {
         let own = candidate.features.similarity();
         candidate.features.lead = own - if place == 0 { second } else { best }.unwrap_or(own);
+        candidate.features.letters_behind = most_alike - candidate.features.likeness.similarity;
     }
 }

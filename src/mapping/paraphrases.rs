@@ -32,7 +32,12 @@ pub fn written() -> impl Iterator<Item = Paraphrase> {
 
 /// The terms that were given a concept, or none.
 pub fn labelled() -> impl Iterator<Item = Paraphrase> {
-    table_rows(LABELLED).flat_map(|[text, same, broader]| {
+    labelled_in(LABELLED)
+}
+
+/// The same, from another table with those columns.
+pub fn labelled_in(table: &'static str) -> impl Iterator<Item = Paraphrase> {
+    table_rows(table).flat_map(|[text, same, broader]| {
         let (cuis, relation) = if same.is_empty() { (broader, Relation::Broad) } else { (same, Relation::Exact) };
         cuis.split(' ').map(move |cui| Paraphrase { text, cui, relation })
     })

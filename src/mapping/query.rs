@@ -117,7 +117,7 @@ impl Query {
 }
 
 /// Whether a word stands in any term or paraphrase.
-fn is_used(source: Source, word: &str) -> bool {
+pub(super) fn is_used(source: Source, word: &str) -> bool {
     [source.vocabulary, source.index.paraphrases()].iter().any(|names| names.words().count(base_form(word)) > 0)
 }
 

@@ -1,48 +1,97 @@
-//! How likely a phrase is to be a misspelling of a name, where the model has too few examples to say.
+//! How a word that no dictionary has is spelled beside a concept's names.
+//!
+//! The encoder can only guess at such a word from runs of its letters, and finds `memory` in `somemore`. This tells the
+//! model how far to trust that guess, or a correction.
 
-use crate::vocabulary::{Concept, SemanticGroup, is_misspelling, typos_within};
+use super::index::{Name, Source};
+use super::query::is_used;
+use crate::ml::encoder::builtin::StaticEncoder;
+use crate::vocabulary::{is_misspelling, typos_within};
 
-/// The log-odds to add to the model's. It is fitted on short words in a large vocabulary, where a name is often one
-/// letter away by chance, as `Nitella` is from `nutella`. That is the less likely, the longer the word and the fewer the names.
-pub fn evidence(typed: &str, concepts: usize) -> f32 {
-    const FITTED_LETTERS: usize = 8;
-    const FITTED_CONCEPTS: f32 = 50_000.0;
-    const WEIGHT: f32 = 0.3;
-    if typed.contains(' ') {
-        return 0.0;
-    }
-    let further_letters = typed.len().saturating_sub(FITTED_LETTERS) as f32;
-    let smallness = (FITTED_CONCEPTS / concepts as f32).ln().max(0.0);
-    WEIGHT * (further_letters + smallness)
+/// Shorter words are acronyms and clippings more often than typos.
+const MIN_LETTERS: usize = 5;
+/// Shorter words stand inside others by chance.
+const MIN_HELD_LETTERS: usize = 4;
+
+/// A word of a phrase that is in no term, no lay wording and no dictionary.
+#[derive(Clone, Copy)]
+pub struct UnknownWord<'a>(&'a str);
+
+/// How an [`UnknownWord`] compares with the nearest word of a concept's names. All is zero for a phrase without one.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Likeness {
+    pub letters: usize,
+    /// Whether the encoder has met it in general English, as it has `midtown`. It is then seldom a typo.
+    pub is_english: bool,
+    /// One, less the edits between the two for each letter of the longer.
+    pub similarity: f32,
+    pub is_one_typo: bool,
+    /// Whether it is that word mistyped, and not a form of it or its opposite.
+    pub is_misspelling: bool,
+    /// The share of its letters that begin both words.
+    pub shared_start: f32,
+    /// The share that end both.
+    pub shared_end: f32,
+    /// Whether it has the whole of that word in it, as `doctorand` has.
+    pub holds_word: bool,
 }
 
-/// The least log-odds that a term key means a concept whose name is one typo from it, and `None` for any other name.
-/// The model's labels are of common concepts, so it doubts every rare one, though `loratidine` can hardly be anything else.
-pub fn least_log_odds(typed: &str, name: &str, concept: &Concept) -> Option<f32> {
-    /// Of words this long that are one typo from a name, about half are so by chance.
-    const EVEN_LETTERS: f32 = 7.5;
-    /// Drugs' names are made to be unlike other words, and people spell them by ear.
-    const LETTERS_FOR_A_DRUG: f32 = 1.3;
-    const PER_LETTER: f32 = 0.7;
-    /// This is short of confident, since a new drug's name may be that near to an old one's.
-    const MOST: f32 = 1.7;
+impl<'a> UnknownWord<'a> {
+    /// The first in a term key.
+    pub fn find(key: &'a str, sources: &[Source]) -> Option<UnknownWord<'a>> {
+        let is_unknown = |word: &&str| {
+            word.len() >= MIN_LETTERS
+                && word.bytes().all(|byte| byte.is_ascii_lowercase())
+                && sources.iter().all(|&source| source.vocabulary.words().is_unknown(word) && !is_used(source, word))
+        };
+        key.split(' ').find(is_unknown).map(UnknownWord)
+    }
 
-    typos_within(typed, name, 1)?;
-    let is_drug = concept.group == Some(SemanticGroup::Drug);
-    let (wrong, right) = typed.split(' ').zip(name.split(' ')).find(|(typed, right)| typed != right)?;
-    let letters = typed.len() as f32 + LETTERS_FOR_A_DRUG * f32::from(is_drug);
-    // A drug's name takes no endings, so `tegretal` is no adjective.
-    (is_drug || is_misspelling(wrong, right)).then(|| (PER_LETTER * (letters - EVEN_LETTERS)).min(MOST))
+    pub fn likeness<'n>(self, names: impl Iterator<Item = Name<'n>>) -> Likeness {
+        let words = names.flat_map(|name| name.term.key.split(' '));
+        words.map(|word| self.beside(word)).fold(Likeness::default(), Likeness::or_nearer)
+    }
+
+    fn beside(self, word: &str) -> Likeness {
+        let typed = self.0;
+        let share = |letters: usize| letters as f32 / typed.len() as f32;
+        Likeness {
+            letters: typed.len(),
+            is_english: StaticEncoder::shipped().importance(typed).is_some(),
+            similarity: 1.0 - strsim::osa_distance(typed, word) as f32 / typed.len().max(word.len()) as f32,
+            is_one_typo: typos_within(typed, word, 1).is_some(),
+            is_misspelling: is_misspelling(typed, word),
+            shared_start: share(leading_matches(typed.bytes(), word.bytes())),
+            shared_end: share(leading_matches(typed.bytes().rev(), word.bytes().rev())),
+            holds_word: word.len() >= MIN_HELD_LETTERS && typed.contains(word),
+        }
+    }
+}
+
+fn leading_matches(one: impl Iterator<Item = u8>, other: impl Iterator<Item = u8>) -> usize {
+    one.zip(other).take_while(|(one, other)| one == other).count()
+}
+
+impl Likeness {
+    pub fn or_nearer(self, other: Likeness) -> Likeness {
+        if other.similarity >= self.similarity { other } else { self }
+    }
+}
+
+/// The log-odds that a correction gains in a small vocabulary. The model is fitted on a large one, where a name is far
+/// more often one letter away by chance, as `Nitella` is from `nutella`.
+pub fn evidence(concepts: usize) -> f32 {
+    const FITTED_CONCEPTS: f32 = 50_000.0;
+    const WEIGHT: f32 = 0.3;
+    WEIGHT * (FITTED_CONCEPTS / concepts as f32).ln().max(0.0)
 }
 
 #[test]
-fn a_long_word_or_a_drug_is_taken_for_the_name_that_it_misspells() {
-    use SemanticGroup::{Drug, Organism, Procedure};
-    let is_taken = |typed, name, group| {
-        least_log_odds(typed, name, &Concept { group: Some(group), ..Concept::default() }) > Some(0.0)
-    };
-    assert!(is_taken("laprotomy", "laparotomy", Procedure));
-    assert!(is_taken("levetra", "levitra", Drug) && is_taken("tegretal", "tegretol", Drug));
-    assert!(!is_taken("nutella", "nitella", Organism) && !is_taken("itroconazole", "isoconazole", Drug));
-    assert!(!is_taken("laparotomic", "laparotomy", Procedure));
+fn a_typo_is_told_from_a_word_that_only_holds_a_name() {
+    let typo = UnknownWord("laprotomy").beside("laparotomy");
+    assert!(typo.is_one_typo && typo.is_misspelling && !typo.holds_word);
+    assert_eq!((typo.similarity, typo.shared_start, typo.shared_end), (0.9, 3.0 / 9.0, 6.0 / 9.0));
+    let joined = UnknownWord("doctorand").beside("doctor");
+    assert!(joined.holds_word && !joined.is_one_typo && !joined.is_misspelling);
+    assert!(joined.or_nearer(typo).is_one_typo && typo.or_nearer(joined).is_one_typo);
 }

@@ -71,6 +71,32 @@ fn spacing_typos_and_modifiers_are_seen_through() {
 }
 
 #[test]
+fn an_unknown_word_is_not_the_name_that_shares_some_of_its_letters() {
+    let known = starter_with(&[("memory", "C0025260"), ("dehydration", "C0011175"), ("cancer", "C0006826")]);
+    for mapped in map(&known, &["somemore", "rehydrated", "cancause"]) {
+        assert_eq!(proposed(&mapped), None, "{mapped:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs real data"]
+fn a_rare_name_keeps_its_misspellings_in_the_standard_vocabulary() {
+    let standard = crate::real_data::standard_vocabulary();
+    let cases = [
+        ("laprotomy", Some("laparotomy")),
+        ("levetra", Some("levitra")),
+        ("tegretal", Some("tegretol")),
+        ("glimpiride", Some("glimepiride")),
+        ("itroconazole", Some("itraconazole")),
+        ("nutella", None),
+        ("pesto", None),
+    ];
+    for ((word, name), mapped) in cases.into_iter().zip(map(&standard, &cases.map(|(word, _)| word))) {
+        assert_eq!(mapped.proposal.as_ref().map(|proposal| proposal.mapping.name.as_str()), name, "{word}");
+    }
+}
+
+#[test]
 fn a_concept_with_an_unsaid_qualifier_is_not_proposed() {
     let known = vocabulary(&["painful erection", "incision care", "post-op pain"]);
     for mapped in map(&known, &["erection", "incision", "post-op"]) {

@@ -10,6 +10,8 @@ use crate::mapping::{Candidate, find_shipped};
 use crate::training::holdout;
 use crate::vocabulary::{Relation, Vocabulary};
 
+/// Misspellings, brands and other words that no dictionary has. Only the mapper learns from them, so all stay unknown.
+const UNKNOWN_WORDS: &str = include_str!("../../../assets/labels/unknown_words.tsv");
 /// The source of the ranker's labels whose rejected terms have no concept, whoever asks.
 const NOT_HEALTH: &str = "reddit_not_health";
 /// Of the ranker's other rejected terms, one in so many stands for what a job finds that has no concept.
@@ -32,12 +34,14 @@ pub struct Example {
     senses: Vec<Paraphrase>,
 }
 
-/// The held-out wordings and labelled terms, and terms that have no concept.
+/// The held-out wordings and labelled terms, the unknown words, and terms that have no concept.
 pub fn labelled(held_out: &[Paraphrase]) -> Vec<Example> {
-    let labelled: HashSet<&str> = paraphrases::labelled().map(|paraphrase| paraphrase.text).collect();
+    let unknown_words = || paraphrases::labelled_in(UNKNOWN_WORDS);
+    let labelled: HashSet<&str> =
+        paraphrases::labelled().chain(unknown_words()).map(|paraphrase| paraphrase.text).collect();
     let unlabelled = |text: &str, origin| Example { text: text.into(), origin, senses: Vec::new() };
     let mut by_family = BTreeMap::new();
-    for &paraphrase in held_out {
+    for paraphrase in held_out.iter().copied().chain(unknown_words()) {
         let origin = if labelled.contains(paraphrase.text) { Origin::InUse } else { Origin::Written };
         let example =
             by_family.entry(holdout::family(&paraphrase)).or_insert_with(|| unlabelled(paraphrase.text, origin));
