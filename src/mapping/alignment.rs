@@ -76,10 +76,12 @@ impl<'a> Word<'a> {
         self.stem == other.stem || self.base == other.stem || self.stem == other.base
     }
 
-    /// Whether this is the other word with an affix that reverses it.
+    /// Whether this is the other word with an affix that reverses it, or undoes it as `rehydrate` does `dehydrate`.
     fn reverses(&self, other: &Word) -> bool {
         let is_other = |rest: &str| rest.len() >= MIN_STEM_BYTES && stem(rest) == other.stem;
+        let restored = self.stem.strip_prefix("re").filter(|rest| rest.len() >= MIN_STEM_BYTES);
         REVERSING_PREFIXES.iter().filter_map(|prefix| self.base.strip_prefix(prefix)).any(is_other)
+            || restored.is_some_and(|rest| other.base.strip_prefix("de").is_some_and(|lost| lost.starts_with(rest)))
             || ["less", "lessness"].iter().filter_map(|suffix| self.base.strip_suffix(suffix)).any(is_other)
     }
 }
@@ -245,6 +247,8 @@ mod tests {
             ("high thyroid", "hypothyroidism"),
             ("painless lump", "painful lump"),
             ("unstable angina", "stable angina"),
+            ("rehydrated", "dehydration"),
+            ("nerve regeneration", "nerve degeneration"),
             ("HER2+ tumor", "HER2- tumor"),
         ] {
             assert!(align(one, other).is_opposed && align(other, one).is_opposed, "{one}, {other}");

@@ -42,8 +42,10 @@ fn a_job_with_the_encoder_puts_real_terms_first_and_says_what_each_is() {
     let detail = app.get(&format!("{job}/suggestions/{}", text(&of("a1c")["id"]))).expect(200);
     assert!(text(&detail["reasons"][0]).contains("whole health term"), "{detail}");
 
-    let results = map(&app, "starter", &["my head is pounding", " Dostarlimab ", ""]);
-    assert_eq!(column(&results, "phrase"), ["my head is pounding", " Dostarlimab ", ""]);
+    let phrases = ["my head is hurting me", " Dostarlimab ", "", "my head is pounding"];
+    let results = map(&app, "starter", &phrases);
+    assert_eq!(column(&results, "phrase"), phrases);
+    assert_eq!(results[3]["mappings"][0]["consumer_name"], "headache");
     assert_eq!(results[0]["mappings"][0]["consumer_name"], "headache");
     assert_eq!(results[0]["proposal"], extended(&results[0]["mappings"][0], json!({"relation": "exact"})));
     assert_eq!((&results[1]["proposal"], &results[2]["mappings"]), (&Value::Null, &json!([])));
