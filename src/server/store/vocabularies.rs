@@ -19,6 +19,7 @@ use crate::vocabulary::{ERRATA_SOURCE, Record};
 
 /// One immutable version of a vocabulary.
 #[derive(Clone, Debug, Serialize, utoipa::ToSchema, sqlx::FromRow)]
+#[cfg_attr(test, derive(Default))]
 #[schema(as = Vocabulary)]
 pub struct Version {
     pub id: Uuid,

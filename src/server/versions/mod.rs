@@ -107,7 +107,7 @@ impl Versions {
     pub fn switched_in(&self, name: &str) -> Option<Served> {
         let mut retention = lock(&self.retention);
         let slot = retention.latest(name)?;
-        Some(Served { version: slot.version.clone(), loaded: slot.loaded.get()?.clone() })
+        Some(Served { version: slot.version.clone(), loaded: slot.loaded()? })
     }
 
     /// A version for a key that asked for it by name, or else `is_pinned`. The latest is ready for every need.
@@ -184,6 +184,7 @@ impl Versions {
         if let Some(loaded) = self.keep_if_ready(&slot, demand) {
             return Ok(loaded);
         }
+        slot.mark_queued();
         let turn = self.turn_to_load(demand.user).await?;
         let versions = self.clone();
         let fill = move || {
@@ -196,11 +197,11 @@ impl Versions {
     }
 
     fn keep_if_ready(&self, slot: &Arc<Slot>, demand: Demand) -> Option<Arc<Loaded>> {
-        let loaded = slot.loaded.get().filter(|loaded| !demand.needs_index || loaded.index.is_built())?;
+        let loaded = slot.loaded().filter(|loaded| !demand.needs_index || loaded.index.is_built())?;
         self.retain(
             |retention| if demand.is_latest { retention.keep_latest(slot) } else { retention.keep(slot, demand.user) },
         );
-        Some(loaded.clone())
+        Some(loaded)
     }
 
     fn retain<T>(&self, change: impl FnOnce(&mut Retention) -> T) -> T {
@@ -209,7 +210,7 @@ impl Versions {
         let released = std::mem::take(&mut retention.released);
         if !released.is_empty() {
             background::spawn(move || {
-                drop(released);
+                released.into_iter().for_each(Slot::release);
                 memory::give_back();
             });
         }
@@ -234,19 +235,18 @@ impl Versions {
 
     /// This blocks.
     fn fill(&self, slot: &Arc<Slot>, demand: Demand) -> Result<()> {
-        if !demand.is_latest {
-            // The version that it replaces goes first, so that the two are not in memory together.
-            let replaced = self.retain(|retention| retention.make_room_for(slot, demand.user));
-            drop(replaced);
+        // The version that it replaces goes first, so that the two are not in memory together.
+        if !demand.is_latest
+            && let Some(replaced) = self.retain(|retention| retention.make_room_for(slot, demand.user))
+        {
+            replaced.release();
         }
         let sibling = self.switched_in(&slot.version.name);
         let (runtime, started) = (Handle::current(), Instant::now());
         let load = || {
-            if slot.loaded.get().is_none() {
-                let loaded = Loaded::read(&runtime, &self.store, &slot.version, self.settings.allow_restricted)?;
-                slot.loaded.set(Arc::new(loaded)).ok();
-            }
-            if let Some(loaded) = slot.loaded.get().filter(|_| demand.needs_index) {
+            let read = || Loaded::read(&runtime, &self.store, &slot.version, self.settings.allow_restricted);
+            let loaded = slot.get_or_read(read)?;
+            if demand.needs_index {
                 loaded.index.build(sibling.as_ref().map(|served| &served.loaded.index));
             }
             tracing::info!(version = %slot.version.id, ms = started.elapsed().as_millis() as u64, "version loaded");

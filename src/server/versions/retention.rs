@@ -114,8 +114,7 @@ impl Retention {
         let is_superseded = |Other { slot, sole_user }: &Other| {
             let is_earlier = slot.version.name == next.name && slot.version.version < next.version;
             let is_for_apps = sole_user.is_some() || slot.is_pinned.load(Relaxed);
-            let is_in_use = slot.loaded.get().is_some_and(|loaded| Arc::strong_count(loaded) > 1);
-            is_earlier && next.published_at.is_some() && !is_for_apps && !is_in_use
+            is_earlier && next.published_at.is_some() && !is_for_apps && !slot.is_in_use()
         };
         let superseded = self.others.values().filter(|other| is_superseded(other));
         let ids: Vec<Uuid> = superseded.map(|other| other.slot.version.id).collect();
